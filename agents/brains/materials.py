@@ -1,0 +1,82 @@
+"""What each step shows a brain. A brain can see nothing else, so it can leak nothing else."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A request, an offer or an earlier finding, with the encoder's unit vector of its text."""
+
+    id: str
+    text: str
+    vector: Vector = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Guidance, or feedback together with the finding that it concerns."""
+
+    text: str
+    verdict: str = ""  # "useful", "not-useful", "already-knew" or empty
+    finding: str = ""
+
+
+@dataclass(frozen=True)
+class Reflect:
+    interest: str
+    note: str
+    remarks: tuple[Remark, ...]  # the new ones, oldest first
+
+
+@dataclass(frozen=True)
+class Ask:
+    """`note` and `last_wording` are filled only for a check."""
+
+    interest: str
+    note: str = ""
+    last_wording: str = ""
+
+
+@dataclass(frozen=True)
+class Prepare:
+    passages: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One peer's request, and the user's own offers that its interest has not had yet, nearest first.
+
+    `crowd` holds the cosines between the request and the nearest offer of each of the nearest users so far,
+    highest first. It is short in a young or tiny network.
+    """
+
+    request: Passage
+    offers: tuple[Passage, ...]
+    crowd: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """One offer of a reply or an ambient contribution, as it was delivered."""
+
+    id: str
+    text: str
+    vector: Vector = field(compare=False, repr=False)
+    author: str = ""  # an opaque label, the same for one peer within the step
+
+
+@dataclass(frozen=True)
+class Review:
+    interest: str
+    note: str
+    private_context: str
+    sources: tuple[Source, ...]  # oldest first
+    findings: tuple[Passage, ...] = ()  # earlier ones for this interest, oldest first
+    feedback: tuple[Remark, ...] = ()
+    request: Passage | None = None  # the current cycle's, which `crowd` is measured against
+    crowd: tuple[float, ...] = ()

@@ -1,0 +1,11 @@
+"""Django settings. Every value that an operator may change comes from the environment or a `.env` file."""
+
+import django_stubs_ext
+
+from lucid.settings.brains import *  # noqa: F403
+from lucid.settings.limits import *  # noqa: F403
+from lucid.settings.servers import *  # noqa: F403
+from lucid.settings.tasks import *  # noqa: F403
+from lucid.settings.web import *  # noqa: F403
+
+django_stubs_ext.monkeypatch()

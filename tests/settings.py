@@ -1,0 +1,1 @@
+from lucid.settings import *  # noqa: F403
