@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from network.encoder import ModelUnavailableError, encoder_name
+from network.encoder.store import fetch_model, model_folder
+
+
+class Command(BaseCommand):
+    help = "Download and convert the models that matching and the disclosure gate use, unless they are cached."
+    requires_system_checks = ()
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            for name in (encoder_name(),):
+                if not model_folder(name).is_dir():
+                    self.stdout.write(f"Fetching {name}. This happens once.")
+                    self.stdout.flush()
+                    fetch_model(name)
+        except ModelUnavailableError as error:
+            raise CommandError(str(error)) from error
