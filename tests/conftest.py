@@ -7,7 +7,7 @@ from django.conf import settings
 from lucid.embedded.home import Home
 from lucid.embedded.servers import run_servers
 
-pytest_plugins = ["tests.cast"]
+pytest_plugins = ["tests.cast", "tests.stack"]
 
 
 @pytest.fixture(scope="session")

@@ -22,10 +22,9 @@ def cache_folder() -> Path:
 
 
 def _folder(setting: str, *, system: str, mac: str, xdg: str, usual: str) -> Path:
-    if is_root():
-        parent = system  # PostgreSQL refuses to run as root, and no other user can enter root's own folder.
-    else:
-        parent = f"~/Library/{mac}" if sys.platform == "darwin" else text(xdg, usual)
+    personal = f"~/Library/{mac}" if sys.platform == "darwin" else text(xdg, usual)
+    # PostgreSQL refuses to run as root, and no other user can enter root's own folder.
+    parent = system if is_root() else personal
     return Path(text(setting, f"{parent}/lucid")).expanduser().resolve()
 
 

@@ -4,6 +4,7 @@ import os
 import pwd
 import shutil
 import signal
+import stat
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -67,7 +68,7 @@ def _create_socket_folders(home: Home) -> None:
 def _start_broker(supervisor: Supervisor, home: Home, programs: Path) -> None:
     def answers() -> bool:
         try:
-            with redis.Redis(unix_socket_path=str(home.broker_socket), retry=None) as client:
+            with redis.Redis.from_url(f"unix://{home.broker_socket}") as client:
                 return bool(client.ping())
         except redis.RedisError:
             return False
@@ -92,6 +93,11 @@ def _start_database(supervisor: Supervisor, home: Home, programs: Path, *, throw
             return False
         return True
 
+    if is_root() and (closed := [folder for folder in programs.parents if not folder.stat().st_mode & stat.S_IXOTH]):
+        raise Refusal(
+            f"PostgreSQL runs as the user nobody, who cannot enter {closed[-1]}; "
+            "set LUCID_CACHE to a folder that every user can reach, or run lucid as an ordinary user."
+        )
     if not home.database.exists():
         _create_cluster(home, programs, throw_away=throw_away)
     version = (home.database / "PG_VERSION").read_text().strip()
@@ -121,11 +127,6 @@ def _create_cluster(home: Home, programs: Path, *, throw_away: bool) -> None:
     with home.log("database").open("ab") as log:
         try:
             subprocess.run(command, stdout=log, stderr=log, check=True, **_as_database_user(draft))
-        except PermissionError as error:
-            raise Refusal(
-                f"The database's user cannot run the programs in {programs}; "
-                "set LUCID_CACHE to a folder that every user can enter."
-            ) from error
         except subprocess.CalledProcessError as error:
             raise Refusal(f"Could not create the database; see {home.log('database')}.") from error
     draft.rename(home.database)

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +18,7 @@ import psutil
 from lucid.embedded import Refusal
 from lucid.embedded.home import write_private
 
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 10
 # A child that keeps dying sooner than this is restarted after longer and longer pauses.
 STEADY_SECONDS = 30
@@ -27,7 +28,7 @@ PR_SET_PDEATHSIG = 1
 @dataclass
 class Child:
     name: str
-    command: Sequence[str | Path]
+    command: list[str]
     log: Path | None = None
     stop_signal: signal.Signals = signal.SIGTERM
     options: dict[str, Any] = field(default_factory=dict)
@@ -42,13 +43,11 @@ class Child:
             output = files.enter_context(self.log.open("ab")) if self.log else None
             # In a session of its own, Ctrl-C does not reach it, so that children stop in order.
             self.process = psutil.Popen(
-                [str(part) for part in self.command],
+                self.command,
                 stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
                 start_new_session=True,
                 preexec_fn=_stop_with_parent(self.stop_signal),
-                **self.options,
+                **{"stdout": output, "stderr": output, **self.options},
             )
         self.started_at, self.restart_at = time.monotonic(), None
 
@@ -73,8 +72,7 @@ class Supervisor:
 
     def __exit__(self, *exception: object) -> None:
         # A second Ctrl-C must not cut the stop short.
-        stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
-        handlers = {number: signal.signal(number, signal.SIG_IGN) for number in stops}
+        handlers = {number: signal.signal(number, signal.SIG_IGN) for number in STOP_SIGNALS}
         for child in reversed(self.children):
             if child.restart_at is None:
                 _stop(child.process, child.stop_signal)
@@ -87,6 +85,17 @@ class Supervisor:
         child.start()
         self.children.append(child)
         self._write_record()
+
+    def run(self, task: Child) -> int:
+        """Runs a child that is meant to end, while watching the others."""
+        task.start()
+        try:
+            while (status := task.process.poll()) is None:
+                self.restart_dead()
+                time.sleep(0.05)
+            return int(status)
+        finally:
+            _stop(task.process, task.stop_signal)
 
     def wait_until(self, ready: Callable[[], bool], *, what: str, seconds: float) -> None:
         """At the start a death is a mistake to report, and not an accident to recover from."""
@@ -118,6 +127,13 @@ class Supervisor:
             for c in self.children
         ]
         write_private(self.record, json.dumps(entries))
+
+
+def interrupt_on_stop_signals() -> None:
+    """Makes every request to stop unwind the stack as Ctrl-C does, so that children are stopped on the way."""
+    for number in STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # `nohup` is obeyed.
+            signal.signal(number, signal.default_int_handler)
 
 
 def find_process(pid: int, created: float) -> psutil.Process | None:
