@@ -1,0 +1,51 @@
+"""The order in which the gate works."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from django.conf import settings
+
+from network.disclosure.clauses import split_clauses
+from network.disclosure.identifiers import find_identifiers
+from network.disclosure.phrasing import GAP, widen
+from network.disclosure.results import Cut, Minimised, Removal, merge_cuts
+from network.disclosure.rewriting import apply_cuts, fit_length
+from network.disclosure.terms import find_terms
+from network.disclosure.words import content_words
+
+Purpose = Literal["request", "offer", "direct"]
+
+
+def minimise(
+    texts: Sequence[str], *, purpose: Purpose, never_share: Sequence[str] = (), own_name: str = ""
+) -> list[Minimised]:
+    """What may leave of each of one author's texts."""
+    results = []
+    for text in texts:
+        cuts = merge_cuts(
+            [*find_identifiers(text), *find_terms(text, never_share), *find_terms(text, [own_name], "name")]
+        )
+        cuts = merge_cuts(widen(text, split_clauses(text, cuts), cuts))
+        results.append(_finish(text, cuts, never_share, sensitive=False))
+    return results
+
+
+def strike_terms(text: str, terms: Sequence[str]) -> Minimised:
+    """Remove never-share terms and nothing else. No model runs."""
+    cuts = merge_cuts(find_terms(text, terms))
+    if not cuts:
+        return Minimised(text, (), sensitive=False)
+    return _finish(text, merge_cuts(widen(text, split_clauses(text, cuts), cuts)), terms, sensitive=False)
+
+
+def _finish(text: str, cuts: Sequence[Cut], terms: Sequence[str], *, sensitive: bool) -> Minimised:
+    cuts = fit_length(text, cuts, settings.LUCID_MAX_MESSAGE)
+    remaining = apply_cuts(text, cuts)
+    # Closing a gap can bring the words of a term together.
+    for cut in reversed(merge_cuts(find_terms(remaining, terms))):
+        remaining = remaining[: cut.start] + GAP + remaining[cut.end :]
+    remaining = remaining[: settings.LUCID_MAX_MESSAGE]
+    if cuts and not content_words(remaining):
+        remaining = ""
+    removed = tuple(Removal(text[cut.start : cut.end], cut.kind) for cut in cuts)
+    return Minimised(remaining, removed, sensitive and bool(remaining))

@@ -1,0 +1,22 @@
+"""Everything that the gate finds by its shape, with no model."""
+
+from network.disclosure.accounts import find_accounts
+from network.disclosure.contacts import find_contacts, find_profile_links
+from network.disclosure.credentials import find_credentials, find_link_secrets
+from network.disclosure.folding import Folded
+from network.disclosure.results import Cut, merge_cuts
+from network.disclosure.words import LINK
+
+
+def find_identifiers(text: str) -> list[Cut]:
+    folded = Folded(text)
+    # A link's digits and slugs are not phone numbers or keys, so only its own rules read it.
+    outside_links = LINK.sub(lambda link: "\0" * len(link.group()), folded.text)
+    cuts = [
+        *find_profile_links(folded.text),
+        *find_link_secrets(folded.text),
+        *find_credentials(outside_links),
+        *find_accounts(outside_links),
+        *find_contacts(outside_links),
+    ]
+    return merge_cuts(map(folded.unfold, cuts))
