@@ -11,12 +11,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
+import psycopg
 import pytest
 
 LUCID = [sys.executable, "-P", "-m", "lucid.cli"]
@@ -36,6 +39,14 @@ def eventually(probe, seconds=90):
     return value
 
 
+def survivors(processes):
+    def alive(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+
+    return [process for process in processes if alive(process)]
+
+
 @dataclass
 class Client:
     """JSON in and out. Any status of 400 or more fails the test, unless `expect` names it."""
@@ -43,9 +54,10 @@ class Client:
     url: str
     token: str = ""
     id: str = ""
+    headers: dict = field(default_factory=dict)
 
     def request(self, method, path, body=None, *, expect=None, headers=None):
-        sent = {"Content-Type": "application/json", **(headers or {})}
+        sent = {"Content-Type": "application/json", **self.headers, **(headers or {})}
         if self.token:
             sent["Authorization"] = f"Bearer {self.token}"
         data = None if body is None else json.dumps(body).encode()
@@ -78,9 +90,13 @@ class Client:
 class Stack:
     """`lucid up --dev` unless other arguments are given. It runs outside the checkout, away from any `.env`."""
 
-    def __init__(self, *arguments, env=None, home="home", command=LUCID):
+    def __init__(self, *arguments, env=None, home="home", command=LUCID, user=None):
         self.arguments, self.command = arguments or ("up", "--dev"), command
         self.folder = Path(tempfile.mkdtemp(prefix="lucid-stack-")).resolve()
+        self.options = {"cwd": self.folder}
+        if user:
+            os.chown(self.folder, user.pw_uid, user.pw_gid)
+            self.options |= {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
         self.home = self.folder / home
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -91,7 +107,7 @@ class Stack:
     def start(self):
         with (self.folder / "output").open("w") as output:
             command = [*self.command, *self.arguments, "--port", str(self.port)]
-            self.process = psutil.Popen(command, env=self.env, cwd=self.folder, stdout=output, stderr=output)
+            self.process = psutil.Popen(command, env=self.env, stdout=output, stderr=output, **self.options)
         # The first run on a machine downloads the models.
         eventually(lambda: "Lucid is running" in self.output or self.process.poll() is not None, seconds=900)
         assert self.process.poll() is None, self.output
@@ -129,13 +145,20 @@ class Stack:
         """Runs `lucid ...` on this home, whatever comes of it."""
         command = [*self.command, *map(str, arguments)]
         env = self.env | (env or {})
-        return subprocess.run(command, env=env, cwd=self.folder, capture_output=True, text=True, timeout=600)
+        return subprocess.run(command, env=env, capture_output=True, text=True, timeout=600, **self.options)
 
     def manage(self, *arguments, env=None):
         """The output of a `lucid ...` that has to succeed."""
         result = self.run(*arguments, env=env)
         assert result.returncode == 0, result.stdout + result.stderr
         return result.stdout
+
+    def refusal(self, *arguments, env=None):
+        """The last line of a `lucid ...` that has to fail without a traceback."""
+        result = self.run(*arguments, env=env)
+        assert result.returncode > 0, result.stdout + result.stderr
+        assert "Traceback" not in result.stderr, result.stderr
+        return result.stderr.splitlines()[-1]
 
     def register(self, name, **fields):
         """A client that acts as a new user of the development ingress."""
@@ -150,6 +173,17 @@ class Stack:
     def reset(self):
         """Removes the users that `register` made."""
         self.client.post("/api/dev/reset/")
+
+
+NOTE = "The repair cafe behind the library fixes sewing machines for free on Saturday mornings."
+INTEREST = "I am looking for somewhere to get my broken sewing machine repaired."
+
+
+def reach_a_finding(peer, owner):
+    """The shortest way through every process."""
+    peer.post("/api/v1/inputs/", {"text": NOTE, "sharing": "auto"})
+    owner.post("/api/v1/interests/", {"text": INTEREST, "sharing": "auto"})
+    return eventually(lambda: owner.list("/api/v1/findings/"))[0]["text"]
 
 
 @pytest.fixture(scope="session")
@@ -174,6 +208,20 @@ def new_stack():
     yield make
     for each in made:
         each.remove()
+
+
+@pytest.fixture
+def own_servers(servers):
+    """The settings of an operator who brings an empty database and a Redis."""
+    name = f"own_{secrets.token_hex(4)}"
+    with psycopg.connect(host=str(servers.database_sockets), port=5432, user="lucid", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return {
+        "LUCID_DATABASE_URL": f"postgresql://lucid@{quote(str(servers.database_sockets), safe='')}/{name}",
+        "LUCID_REDIS_URL": f"unix://{servers.broker_socket}?db=1",
+        "LUCID_SECRET_KEY": secrets.token_hex(32),
+        "LUCID_PUBLIC_URL": "https://lucid.example.org",
+    }
 
 
 @pytest.hookimpl(tryfirst=True)
