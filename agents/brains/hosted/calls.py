@@ -1,0 +1,179 @@
+"""The tools as the model sees them, and what happens when it calls one."""
+
+import json
+import tomllib
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from openai.types.chat import ChatCompletionFunctionToolParam
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+
+from agents.brains.hosted.endpoint import Function
+from agents.brains.hosted.prompting import Aliases, Document, UnknownAlias, prompt
+from agents.brains.protocol import Reason, Result, Tools
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("text may not hold a NUL character")
+    return text.strip()
+
+
+Text = Annotated[str, AfterValidator(_storable)]
+
+
+@dataclass(frozen=True)
+class Step:
+    name: str
+    tools: Tools
+    aliases: Aliases
+    interest: str = ""
+
+
+@dataclass(frozen=True)
+class Response:
+    """What the model is told. `fault` names the outcome, should the model fail to recover."""
+
+    document: Document
+    fault: str = ""
+    out_of_actions: bool = False
+
+
+class Call(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, arguments: Any) -> Any:
+        if isinstance(arguments, dict):
+            return {name: value for name, value in arguments.items() if value is not None}
+        return arguments
+
+    @abstractmethod
+    def run(self, step: Step) -> Response: ...
+
+
+class ReadMessages(Call):
+    def run(self, step: Step) -> Response:
+        mail = step.tools.read_available_messages()
+        # Only a review's messages can be cited, and only there and in `answer` are they a peer's.
+        key = "peer_text" if step.name in ("answer", "review") else "text"
+        ids = [{"id": step.aliases.name("m", one.id)} if step.name == "review" else {} for one in mail]
+        listed = [named | {"role": one.role, key: one.text} for named, one in zip(ids, mail, strict=True)]
+        return Response({"ok": True, "messages": listed})
+
+
+class UpdateNote(Call):
+    text: Text
+
+    def run(self, step: Step) -> Response:
+        return _respond(step.tools.update_working_note(text=self.text))
+
+
+class PostRequest(Call):
+    text: Text
+
+    def run(self, step: Step) -> Response:
+        return _respond(step.tools.post_shared_message(text=self.text))
+
+
+class PostOffers(Call):
+    offer_ids: list[str] = Field(min_length=1, max_length=3)
+
+    def run(self, step: Step) -> Response:
+        offer_ids = [step.aliases.resolve("o", alias) for alias in dict.fromkeys(self.offer_ids)]
+        return _respond(step.tools.post_shared_message(offer_ids=offer_ids))
+
+
+class SendDirect(Call):
+    peer_id: str
+    text: Text
+
+    def run(self, step: Step) -> Response:
+        return _respond(step.tools.send_direct_message(peer_id=step.aliases.resolve("p", self.peer_id), text=self.text))
+
+
+class ReportFinding(Call):
+    # No text of the model's: it has read private context beside peers' words, so a peer could have it
+    # write a link that carries the one to the other, or a claim that no source made.
+    message_ids: list[str] = Field(min_length=1)
+    speaks_to: Text = ""
+    restates: str = ""
+
+    def run(self, step: Step) -> Response:
+        result = step.tools.report_finding(
+            source_ids=[step.aliases.resolve("m", alias) for alias in dict.fromkeys(self.message_ids)],
+            speaks_to=self.speaks_to if self.speaks_to in step.interest else "",
+            restates=self.restates and step.aliases.resolve("f", self.restates),
+        )
+        if result.ok and result.id:
+            return _respond(result, finding_id=step.aliases.name("f", result.id))
+        return _respond(result)
+
+
+class Finish(Call):
+    reason: Literal["irrelevant", "only-asking", "nothing-to-share"]
+
+    def run(self, step: Step) -> Response:
+        return _respond(step.tools.finish_without_action(reason=Reason(self.reason)))
+
+
+class Dismiss(Call):
+    reason: Literal["irrelevant", "only-asking", "ruled-out", "already-known"]
+    message_ids: list[str] = []
+
+    def run(self, step: Step) -> Response:
+        message_ids = [step.aliases.resolve("m", alias) for alias in dict.fromkeys(self.message_ids)]
+        return _respond(step.tools.finish_without_action(reason=Reason(self.reason), message_ids=message_ids))
+
+
+def offered_calls(step: Step) -> dict[str, type[Call]]:
+    every: dict[str, type[Call]] = {
+        "read_available_messages": ReadMessages,
+        "update_working_note": UpdateNote,
+        "post_shared_message": PostRequest if step.name == "ask" else PostOffers,
+        "send_direct_message": SendDirect,
+        "report_finding": ReportFinding,
+        "finish_without_action": Dismiss if step.name == "review" else Finish,
+    }
+    return {name: every[name] for name in step.tools.offered}
+
+
+def describe(name: str, call: type[Call]) -> ChatCompletionFunctionToolParam:
+    words = tomllib.loads(prompt("tools.toml"))[call.__name__]
+    schema = call.model_json_schema()
+    properties = {
+        field: {key: value for key, value in shape.items() if key not in ("title", "default")}
+        | {"description": words[field]}
+        for field, shape in schema["properties"].items()
+    }
+    parameters = {"type": "object", "properties": properties, "required": schema.get("required", [])}
+    return {"type": "function", "function": {"name": name, "description": words["purpose"], "parameters": parameters}}
+
+
+def arguments_of(function: Function) -> str:
+    arguments = function.arguments or "{}"
+    return arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
+def run_call(function: Function, step: Step) -> Response:
+    offered = offered_calls(step)
+    if function.name not in offered:
+        return _refuse("unknown-tool", f"There is no such tool here. Use one of: {', '.join(offered)}.")
+    try:
+        call = offered[function.name].model_validate_json(arguments_of(function))
+    except ValidationError as error:
+        faults = (f"{'.'.join(map(str, one['loc'])) or 'arguments'}: {one['msg']}" for one in error.errors()[:3])
+        return _refuse("malformed-tool-call", "; ".join(faults))
+    try:
+        return call.run(step)
+    except UnknownAlias as known:
+        return _refuse("malformed-tool-call", f"There is no such id. The ids that fit there: {known}.")
+
+
+def _refuse(fault: str, detail: str) -> Response:
+    return Response({"ok": False, "detail": detail}, fault)
+
+
+def _respond(result: Result, **more: str) -> Response:
+    document = {"ok": result.ok} | ({"detail": result.detail} if result.detail else {}) | more
+    return Response(document, "" if result.ok else "tool-refused", result.out_of_actions)

@@ -1,0 +1,225 @@
+"""One call to the model, and the name of each way in which it can fail."""
+
+import json
+import math
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+from django.conf import settings
+from openai.types.chat import ChatCompletionFunctionToolParam, ChatCompletionMessageParam
+from openai.types.shared_params import ResponseFormatJSONSchema
+from pydantic import BaseModel, Field, ValidationError
+
+from agents.brains.protocol import BrainError, Outage
+
+OUTPUT_TOKENS = 2_048
+REASONING_OUTPUT_TOKENS = 8_192  # such a model's hidden reasoning counts against the limit
+LONGEST_REST_SECONDS = 3_600
+BYTES_PER_TOKEN = 3  # English averages about four, so an estimate errs towards stopping early
+
+# Servers disagree on status codes for these, so the words of the error decide.
+TOO_LONG = ("context_length", "context length", "context size", "context window", "prompt is too long")
+FILTERED = ("content_filter", "content_policy", "invalid_prompt")
+UNPARSED = ("tool_use_failed", "failed to parse", "error parsing tool call")
+NO_TOOLS = ("does not support tools", "--jinja", "--enable-auto-tool-choice", "--tool-call-parser")
+UNSUPPORTED = ("unsupported", "not support", "unavailable")
+
+OPTIONAL_PARAMETERS = ("max_tokens", "tool_choice", "response_format")
+OFFER_FORMAT: ResponseFormatJSONSchema = {
+    "type": "json_schema",
+    "json_schema": {
+        "name": "offer",
+        "strict": True,
+        "schema": {
+            "type": "object",
+            "properties": {"offer": {"type": "string"}},
+            "required": ["offer"],
+            "additionalProperties": False,
+        },
+    },
+}
+
+Messages = Sequence[ChatCompletionMessageParam]
+ToolList = Sequence[ChatCompletionFunctionToolParam]
+
+
+class Function(BaseModel):
+    name: str = ""
+    arguments: Any = None  # JSON text by the standard, an object from some servers
+
+
+class ToolCall(BaseModel):
+    id: str | None = None
+    function: Function = Function()
+
+
+class Message(BaseModel):
+    content: str | None = None
+    refusal: str | None = None
+    tool_calls: list[ToolCall] | None = None
+
+
+class Choice(BaseModel):
+    message: Message
+    finish_reason: str | None = None
+
+
+class TokenCount(BaseModel):
+    total_tokens: int | None = None
+
+
+class Completion(BaseModel):
+    """The SDK does not check what a server answers, and compatible servers answer all sorts of things."""
+
+    choices: list[Choice] = Field(min_length=1)
+    usage: TokenCount | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    text: str
+    calls: list[ToolCall]
+    tokens: int
+    fault: str  # an outcome's name, if the answer is paid for but of no use
+
+
+def base_url() -> str:
+    return settings.OPENAI_BASE_URL or "https://api.openai.com/v1"
+
+
+def complete(messages: Messages, tools: ToolList = ()) -> Turn:
+    """Ask for tool calls or, where there are no tools, for an offer."""
+    if not settings.LUCID_MODEL:
+        raise Outage("no-model")
+    if not settings.OPENAI_API_KEY and not settings.OPENAI_BASE_URL:
+        raise Outage("bad-key")  # rather than send private text to a service that is sure to refuse it
+    try:
+        return _endpoint(base_url(), settings.OPENAI_API_KEY, settings.LUCID_MODEL).complete(messages, tools)
+    except openai.APIStatusError as error:
+        failure = _name_status(error)
+    except (openai.APITimeoutError, httpx2.TimeoutException, TimeoutError):
+        failure = Outage("timed-out")
+    except (openai.APIConnectionError, httpx2.HTTPError, httpx2.InvalidURL):
+        failure = Outage("no-connection")
+    except ValidationError:
+        failure = Outage("bad-response")
+    # Raised out here so that it has no cause: servers quote the prompt in their errors, and tracebacks get logged.
+    raise failure
+
+
+class Endpoint:
+    def __init__(self, url: str, key: str, model: str) -> None:
+        if not key.isascii():
+            raise Outage("bad-key")
+        try:
+            is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+        except ValueError:
+            raise Outage("no-connection") from None
+        self._model = model
+        self._unsupported: set[str] = set()
+        # The SDK insists on a key, which local servers ignore. Retrying is the wake's job, as it holds a lease.
+        self._client = openai.OpenAI(
+            base_url=url,
+            api_key=key or "none",
+            max_retries=0,
+            http_client=openai.DefaultHttpxClient(trust_env=not is_local, follow_redirects=False),
+        )
+
+    def complete(self, messages: Messages, tools: ToolList) -> Turn:
+        body = self._negotiate(messages, tools)
+        completion = Completion.model_validate_json(body)
+        choice = completion.choices[0]
+        tokens = (completion.usage and completion.usage.total_tokens) or 0
+        if tokens <= 0:
+            tokens = (len(json.dumps([messages, tools], ensure_ascii=False).encode()) + len(body)) // BYTES_PER_TOKEN
+        fault = ""
+        if choice.message.refusal or choice.finish_reason == "content_filter":
+            fault = "refused"
+        elif choice.finish_reason == "length":
+            fault = "cut-off"
+        return Turn(choice.message.content or "", choice.message.tool_calls or [], tokens, fault)
+
+    def _negotiate(self, messages: Messages, tools: ToolList) -> bytes:
+        """No one set of parameters suits every server, so drop those that this one says it does not support."""
+        try:
+            return self._fetch(messages, tools)
+        except openai.BadRequestError as error:
+            words = str(error.body).lower()
+            named = {name for name in OPTIONAL_PARAMETERS if name in words} - self._unsupported
+            if not named or not any(sign in words for sign in UNSUPPORTED):
+                raise
+            self._unsupported |= named
+        return self._negotiate(messages, tools)
+
+    def _fetch(self, messages: Messages, tools: ToolList) -> bytes:
+        is_reasoning = "max_tokens" in self._unsupported
+        deadline = time.monotonic() + settings.LUCID_MODEL_TIMEOUT_SECONDS
+        body = b""
+        with self._client.chat.completions.with_streaming_response.create(
+            model=self._model,
+            messages=messages,
+            tools=tools or openai.omit,
+            tool_choice="required" if tools and "tool_choice" not in self._unsupported else openai.omit,
+            response_format=openai.omit if tools or "response_format" in self._unsupported else OFFER_FORMAT,
+            max_tokens=openai.omit if is_reasoning else OUTPUT_TOKENS,
+            max_completion_tokens=REASONING_OUTPUT_TOKENS if is_reasoning else openai.omit,
+            timeout=settings.LUCID_MODEL_TIMEOUT_SECONDS,
+        ) as response:
+            # The SDK's time-out restarts with every byte, and some gateways send blanks to keep a call alive.
+            for chunk in response.iter_bytes():
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                body += chunk
+        return body
+
+
+@cache
+def _endpoint(url: str, key: str, model: str) -> Endpoint:
+    """One for each process, made after the fork, so that wakes share connections."""
+    return Endpoint(url, key, model)
+
+
+def _name_status(error: openai.APIStatusError) -> BrainError:
+    status, words = error.status_code, str(error.body).lower()
+    rest = _retry_after(error.response.headers.get("retry-after", ""))
+    if status in (401, 403):
+        return Outage("bad-key")
+    if status == 402 or error.code == "insufficient_quota":
+        return Outage("quota-spent", retry_after=rest)
+    if status == 429:
+        return Outage("rate-limited", retry_after=rest)
+    if status == 413 or any(sign in words for sign in TOO_LONG):
+        return BrainError("context-too-long")
+    if any(sign in words for sign in FILTERED):
+        return BrainError("refused")
+    if any(sign in words for sign in UNPARSED):
+        return BrainError("malformed-tool-call")
+    if any(sign in words for sign in NO_TOOLS):
+        return Outage("no-tool-support")
+    if error.code == "model_not_found" or (status == 404 and "model" in words):
+        return Outage("unknown-model")
+    if status < 400 or status in (404, 405):
+        return Outage("bad-response")
+    if status >= 500 or status == 408:
+        return Outage("server-error", retry_after=rest)
+    return BrainError("request-rejected")
+
+
+def _retry_after(header: str) -> float | None:
+    """The header holds seconds or a date."""
+    seconds = math.nan
+    with suppress(ValueError, OverflowError):
+        seconds = float(header)
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(header)
+        seconds = (date.replace(tzinfo=date.tzinfo or UTC) - datetime.now(UTC)).total_seconds()
+    return None if math.isnan(seconds) else min(max(seconds, 1), LONGEST_REST_SECONDS)
