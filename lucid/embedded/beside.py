@@ -16,6 +16,7 @@ from django.db import OperationalError, ProgrammingError, connections
 from lucid.embedded import Refusal
 from lucid.embedded.home import Home
 from lucid.embedded.instance import HomeInUse, adopt_instance_settings, is_running, lock_home
+from lucid.embedded.programs import install_programs
 from lucid.embedded.servers import run_servers
 from lucid.embedded.supervisor import interrupt_on_stop_signals
 from lucid.environment import text
@@ -83,6 +84,8 @@ def _servers(home: Home) -> Iterator[None]:
             settings.SECRET_KEY = text("LUCID_SECRET_KEY") or home.secret_key()
             stack.enter_context(run_servers(home, database=own_database, broker=own_broker))
             os.environ["LUCID_SERVERS_STARTED"] = str(home.path)
+        if own_database:  # For `lucid dbshell`.
+            os.environ["PATH"] = f"{text('PATH', os.defpath)}{os.pathsep}{install_programs(settings.LUCID_CACHE)}"
         yield
 
 

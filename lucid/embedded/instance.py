@@ -7,11 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import psutil
-
 from lucid.embedded import Refusal
 from lucid.embedded.home import Home, write_private
-from lucid.embedded.supervisor import find_process
 from lucid.environment import text
 
 SHARED_SETTINGS = ("LUCID_PUBLIC_URL", "LUCID_DEV", "LUCID_DATABASE_URL", "LUCID_REDIS_URL", "LUCID_SECRET_KEY")
@@ -29,8 +26,7 @@ def lock_home(home: Home) -> Iterator[None]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            if is_running(home):
-                record = _record(home)
+            if is_running(home) and "pid" in (record := _record(home)):
                 raise HomeInUse(
                     f"Lucid is already running on {home.path} at {record['settings']['LUCID_PUBLIC_URL']} "
                     f"(process {record['pid']}); use `lucid open` to sign in, or set LUCID_HOME for a second one."
@@ -44,10 +40,11 @@ def lock_home(home: Home) -> Iterator[None]:
 @contextmanager
 def announce_instance(home: Home) -> Iterator[None]:
     settings = {name: text(name) for name in SHARED_SETTINGS}
-    record = {"pid": os.getpid(), "created": psutil.Process().create_time(), "settings": settings}
-    write_private(home.path / "instance.json", json.dumps(record))
+    write_private(home.path / "instance.json", json.dumps({"pid": os.getpid(), "settings": settings}))
     try:
-        yield
+        with (home.path / "running").open("a") as running:
+            fcntl.flock(running, fcntl.LOCK_EX)
+            yield
     finally:
         # Links that a command makes while Lucid is stopped should still lead to it.
         address = {"settings": {"LUCID_PUBLIC_URL": settings["LUCID_PUBLIC_URL"]}}
@@ -55,8 +52,13 @@ def announce_instance(home: Home) -> Iterator[None]:
 
 
 def is_running(home: Home) -> bool:
-    record = _record(home)
-    return "pid" in record and find_process(record["pid"], record["created"]) is not None
+    """True once `up` or `serve` has started the servers. A management command that holds the home does not count."""
+    try:
+        with (home.path / "running").open() as running:
+            fcntl.flock(running, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 def adopt_instance_settings(home: Home) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -34,6 +35,7 @@ def install_programs(cache: Path) -> Path:
 def _download(prefix: Path) -> None:
     print("Downloading PostgreSQL, pgvector and Valkey from conda-forge (about 55 MB, once)...", file=sys.stderr)
     log = prefix.with_suffix(".log")
+    shutil.rmtree(prefix, ignore_errors=True)  # What an interrupted attempt left.
     # rattler can crash while the interpreter exits, so it gets a process of its own and a marker tells the outcome.
     subprocess.run([sys.executable, "-P", "-m", __name__, prefix, log], check=False)
     if not (prefix / "installed").exists():

@@ -66,7 +66,7 @@ class Supervisor:
     def __enter__(self) -> "Supervisor":
         with suppress(FileNotFoundError):
             for entry in reversed(json.loads(self.record.read_text())):
-                if orphan := find_process(entry["pid"], entry["created"]):
+                if orphan := _find_process(entry["pid"], entry["created"]):
                     _stop(orphan, entry["stop_signal"])
         return self
 
@@ -136,7 +136,7 @@ def interrupt_on_stop_signals() -> None:
             signal.signal(number, signal.default_int_handler)
 
 
-def find_process(pid: int, created: float) -> psutil.Process | None:
+def _find_process(pid: int, created: float) -> psutil.Process | None:
     """Process ids are reused, so a process is known by its id and its time of birth."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
