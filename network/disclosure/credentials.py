@@ -141,7 +141,7 @@ def _could_be_password(value: str) -> bool:
 def _looks_chosen(value: str, *, strictly: bool) -> bool:
     """Whether a word is unlike prose. `strictly` is for labels such as "key" that have everyday meanings too."""
     value = value.rstrip("!")
-    if len(value) < 6 or re.fullmatch(r"[$£€]?[\d.,]+-?[a-z]{0,7}", value) and not value.isdigit():
+    if len(value) < 6 or (re.fullmatch(r"[$£€]?[\d.,]+-?[a-z]{0,7}", value) and not value.isdigit()):
         return False
     if re.search(r"\d|\w[!@#$%^&*]", value):
         return value.lower() not in ("ed25519", "sha256", "oauth2", "base64", "1password")

@@ -5,8 +5,11 @@ from typing import Literal
 
 from django.conf import settings
 
+from network.disclosure.asides import find_asides
+from network.disclosure.author import find_employer, find_own_name
 from network.disclosure.clauses import split_clauses
 from network.disclosure.identifiers import find_identifiers
+from network.disclosure.names import find_names
 from network.disclosure.phrasing import GAP, widen
 from network.disclosure.results import Cut, Minimised, Removal, merge_cuts
 from network.disclosure.rewriting import apply_cuts, fit_length
@@ -20,14 +23,31 @@ def minimise(
     texts: Sequence[str], *, purpose: Purpose, never_share: Sequence[str] = (), own_name: str = ""
 ) -> list[Minimised]:
     """What may leave of each of one author's texts."""
-    results = []
-    for text in texts:
-        cuts = merge_cuts(
-            [*find_identifiers(text), *find_terms(text, never_share), *find_terms(text, [own_name], "name")]
-        )
-        cuts = merge_cuts(widen(text, split_clauses(text, cuts), cuts))
-        results.append(_finish(text, cuts, never_share, sensitive=False))
-    return results
+    hides_own_name = purpose != "offer" or not settings.LUCID_ALLOW_NAMES
+    names: list[list[Cut]] = [[] for _ in texts] if settings.LUCID_ALLOW_NAMES else find_names(texts)
+    details = [
+        _find_details(text, found, never_share, own_name if hides_own_name else "")
+        for text, found in zip(texts, names, strict=True)
+    ]
+    clauses = [split_clauses(text, cuts) for text, cuts in zip(texts, details, strict=True)]
+    # To ask about a subject is to tell something of oneself, with or without an "I".
+    asides = find_asides(clauses, read_everything=purpose != "offer")
+    return [
+        _finish(text, [*found.cuts, *widen(text, parts, cuts)], never_share, sensitive=found.sensitive)
+        for text, parts, cuts, found in zip(texts, clauses, details, asides, strict=True)
+    ]
+
+
+def _find_details(text: str, names: Sequence[Cut], never_share: Sequence[str], own_name: str) -> list[Cut]:
+    return merge_cuts(
+        [
+            *find_identifiers(text),
+            *find_terms(text, never_share),
+            *find_employer(text),
+            *find_own_name(text, own_name),
+            *names,
+        ]
+    )
 
 
 def strike_terms(text: str, terms: Sequence[str]) -> Minimised:
@@ -35,11 +55,11 @@ def strike_terms(text: str, terms: Sequence[str]) -> Minimised:
     cuts = merge_cuts(find_terms(text, terms))
     if not cuts:
         return Minimised(text, (), sensitive=False)
-    return _finish(text, merge_cuts(widen(text, split_clauses(text, cuts), cuts)), terms, sensitive=False)
+    return _finish(text, widen(text, split_clauses(text, cuts), cuts), terms, sensitive=False)
 
 
 def _finish(text: str, cuts: Sequence[Cut], terms: Sequence[str], *, sensitive: bool) -> Minimised:
-    cuts = fit_length(text, cuts, settings.LUCID_MAX_MESSAGE)
+    cuts = fit_length(text, merge_cuts(cuts), settings.LUCID_MAX_MESSAGE)
     remaining = apply_cuts(text, cuts)
     # Closing a gap can bring the words of a term together.
     for cut in reversed(merge_cuts(find_terms(remaining, terms))):

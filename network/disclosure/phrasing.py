@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from network.disclosure.clauses import Clause
 from network.disclosure.credentials import LINK_SECRET
+from network.disclosure.names import NAME
 from network.disclosure.results import Cut
 from network.disclosure.terms import NEVER_SHARE
 from network.disclosure.words import (
@@ -30,7 +31,7 @@ _LABELS = _CONTACTING | word_set("""
     number no id ref reference code account card sort booking order password pw pin login user username key token
     address live born dob date birth birthday name named called ext extension ending details direct interested best
     regards wishes kind love signed ask quote use door gate wifi insta instagram telegram handle employee member staff
-    membership customer policy passport confirmation needed need case helps matters questions time anytime home
+    membership customer policy passport confirmation needed need case helps matters questions work working employer company time anytime home
     """)
 _LEADS_IN = _CONTACTING | PREPOSITIONS | word_set("me us him her them a or and just please pls you can born")
 
@@ -53,7 +54,7 @@ def _only_carries(text: str, clause: Clause, cuts: Sequence[Cut]) -> bool:
     edges = [clause.start, *(edge for cut in cuts for edge in (cut.start, cut.end)), clause.end]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     remaining = [word for word in content_words(rest) if word not in _LABELS]
-    if all(cut.stand_in or cut.kind in (NEVER_SHARE, "name") for cut in cuts):
+    if all(cut.stand_in or cut.kind in (NEVER_SHARE, NAME) for cut in cuts):
         return not remaining and not re.search(r"\b(?:ask|who)\b", rest, re.I) and word_after(text, clause.end) != "who"
     states_it = word_before(text, cuts[0].start) in COPULAS and not content_words(text[cuts[-1].end : clause.end])
     return not remaining or (states_it and len(remaining) <= 4)
@@ -61,7 +62,7 @@ def _only_carries(text: str, clause: Clause, cuts: Sequence[Cut]) -> bool:
 
 def _widen_one(text: str, clause: Clause, cut: Cut) -> Cut:
     before, after = word_before(text, cut.start), word_after(text, cut.end)
-    if cut.stand_in or cut.kind == "name":
+    if cut.stand_in or cut.kind == NAME:
         return cut
     if cut.kind == NEVER_SHARE:
         return _widen_term(text, cut, before, after)

@@ -34,9 +34,13 @@ class Transformer:
         )
 
     def tokenize(self, text: str) -> Encoding:
-        """The tokens that fit the model; the rest are in `overflowing`."""
+        """As many of the text's tokens as the model can read."""
         # The tokenizer refuses lone surrogates. Each becomes one "?", so offsets still hold.
         return self._tokenizer.encode(text.encode(errors="replace").decode())
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to be one token."""
+        return self._tokenizer.token_to_id(word) is not None
 
     def read(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """Yield each sequence's index and its last layer, one row a token, shortest sequence first."""

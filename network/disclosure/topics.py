@@ -1,0 +1,75 @@
+"""Judges whether a clause tells something personal: a kernel classifier over the encoder's vectors."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from network.encoder import encode, encoder_name
+from network.encoder.store import fetch_model
+
+# Each file of examples, and what a removal on its account is called. The last file holds what is not personal.
+KINDS = {
+    "health": "health detail",
+    "money": "money detail",
+    "relationships": "relationship detail",
+    "work": "trouble at work",
+    "legal": "legal trouble",
+}
+EXAMPLES = [Path(__file__).with_name("examples") / f"{topic}.txt" for topic in (*KINDS, "ordinary")]
+SHARPNESS = 2.0
+RIDGE = 0.3
+
+
+@dataclass(frozen=True)
+class Judgment:
+    """`score` is near 1 for a personal clause, and near 0 for an ordinary one or one unlike any example."""
+
+    score: float
+    kind: str
+
+
+def judge(clauses: Sequence[str]) -> list[Judgment]:
+    if not clauses:
+        return []
+    examples, weights = fit_topics(encoder_name())
+    scores = _kernel(encode(clauses), examples) @ weights
+    kinds = list(KINDS.values())
+    return [Judgment(float(row.sum()), kinds[int(row.argmax())]) for row in scores]
+
+
+def fitted_path(encoder: str) -> Path:
+    recipe = b"".join(path.read_bytes() for path in EXAMPLES) + f"{SHARPNESS} {RIDGE}".encode()
+    return fetch_model(encoder) / f"topics-{hashlib.sha256(recipe).hexdigest()[:12]}.npz"
+
+
+@cache
+def fit_topics(encoder: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The examples' vectors and their weights for the configured encoder, fitted once and kept beside it."""
+    path = fitted_path(encoder)
+    if not path.exists():
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                _fit(path)
+    with np.load(path) as fitted:
+        return fitted["examples"], fitted["weights"]
+
+
+def _fit(path: Path) -> None:
+    groups = [file.read_text(encoding="utf-8").splitlines() for file in EXAMPLES]
+    examples = encode([clause for group in groups for clause in group])
+    targets = np.repeat(np.eye(len(groups), len(KINDS)), [len(group) for group in groups], axis=0)
+    weights = np.linalg.solve(_kernel(examples, examples) + RIDGE * np.eye(len(examples)), targets)
+    draft = path.with_suffix(".draft.npz")
+    np.savez(draft, examples=examples, weights=weights.astype(np.float32))
+    draft.rename(path)
+
+
+def _kernel(vectors: NDArray[np.float32], examples: NDArray[np.float32]) -> NDArray[np.float32]:
+    # einsum keeps to one thread, where "@" would start a pool that competes with the other workers.
+    return np.asarray(np.exp(SHARPNESS * (np.einsum("id,jd->ij", vectors, examples) - 1)), dtype=np.float32)
