@@ -34,8 +34,19 @@ _GIVING = re.compile(
     rf"""\b(?:{_SOMEONE}\ (?:wants?|needs?|like|interested|fancy)|have\ you\ (?:tried|considered)|ever\ tried
         |why\ not|why\ don'?t\ (?:you|u)|did\ you\ know|(?:how|what)\ about|help\ yourself|welcome\ to|happy\ to
         |glad\ to|free\ to|going\ free|for\ sale|giving\ away|(?:a\ good|a\ new)\ home|finally|turn(?:s|ed)\ out
-        |(?:fixed|solved|cured|sorted)\ it|you\ can\ (?:have|borrow|get|use)|(?:love|like)\ to\ (?:help|offer|lend|give|share|recommend)
-        |(?:looking|trying|hoping|need)\ to\ (?:sell|give|rehome|let|get\ rid))\b""",
+        |(?:fixed|solved|cured|sorted)\ it|you\ can\ (?:have|borrow|get|use)
+        |(?:love|like)\ to\ (?:help|offer|lend|give|share|recommend)
+        |(?:looking|trying|hoping|need)\ to\ (?:sell|give|rehome|let|get\ rid)
+        |looking\ for\ (?:\w+\ ){{0,3}}(?:work|job|role))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MUTUAL = re.compile(
+    r"""\b(?:an?\ (?:[\w-]+\ ){0,2}(?:partner|buddy|companion|flatmate|housemate|roommate|co-?founder)
+        |(?:people|someone|anyone|others)\ (?:to|who\ wants?\ to)\ (?:join|share|swap|(?:\w+\ ){1,3}with\b(?!\ \w))
+        |(?:anyone|who'?s)\ up\ for
+        |(?:people|others|anyone|someone|teams|customers)\ (?:who\ |that\ )?(?:is\ |are\ )?
+          (?:needs?|wants?|asking|looking\ for)
+        |who\ (?:else\ )?(?:needs|wants)|(?:i'?m|we'?re|i\ am)\ (?:selling|giving\ away))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -49,3 +60,18 @@ def asking_share(text: str) -> float:
     asks = [bool(_QUESTION.search(sentence) or _PLEA.search(sentence)) for sentence in sentences]
     share = sum(len(sentence) for sentence, ask in zip(sentences, asks, strict=True) if ask) / sum(map(len, sentences))
     return min(1.0, share + 0.5) if asks[-1] and len(sentences) <= 3 else share
+
+
+def only_asks(text: str) -> bool:
+    """Whether every sentence is a question, so that nothing is lost by offering none of it."""
+    sentences = split_sentences(text)
+    return (
+        asking_share(text) == 1
+        and not seeks_seekers(text)
+        and all(_QUESTION.search(sentence) for sentence in sentences)
+    )
+
+
+def seeks_seekers(text: str) -> bool:
+    """Whether someone who is asking too would be the answer: a tennis partner, a lift to share, a buyer."""
+    return bool(_MUTUAL.search(text.replace("’", "'")))

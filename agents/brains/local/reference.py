@@ -48,7 +48,7 @@ def _load(encoder: str) -> Reference:
     examples = [(folder / f"{kind}.txt").read_text(encoding="utf-8").splitlines() for kind in KINDS]
     vectors = _stored_vectors(encoder, [line for lines in examples for line in lines])
     asking, telling, musing, chatting = np.split(vectors, np.cumsum([len(lines) for lines in examples])[:-1])
-    return Reference(vectors, _fit(asking, telling), _fit(np.vstack([musing, chatting]), telling))
+    return Reference(np.vstack([telling, musing]), _fit(asking, telling), _fit(np.vstack([musing, chatting]), telling))
 
 
 def _stored_vectors(encoder: str, texts: list[str]) -> Vector:

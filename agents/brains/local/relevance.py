@@ -1,63 +1,81 @@
 """Whether a passage is worth passing on for a request. `docs/quality.md` explains each signal."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from agents.brains.local.asking import asking_share
+from agents.brains.local.asking import asking_share, seeks_seekers
 from agents.brains.local.reference import load_reference
-from agents.brains.local.words import terms
+from agents.brains.local.words import key_words, stem, terms
 from agents.brains.materials import Vector
 
-BASE = 0.24
+BASE = 0.27
 CROWD_WEIGHT = 0.65
 CROWD_RANK = 20
 BACKGROUND_RANK = 10
-# However near the crowd is, a cosine this high is enough: many true answers must not silence each other.
-HIGHEST_BAR = 0.62
-DENSE_CROWD = 0.3
-COVERAGE_WEIGHT = 1.0
-TYPICAL_COVERAGE = 0.25
+# With hardly anyone near the request, a passage is unlikely to be near it by chance.
+LONE_RELIEF = 0.12
+FEW = 4
+NEAR_THE_BEST = 0.18
+# Between these levels a crowd goes from unrelated to wholly on the request's subject.
+SPARSE, DENSE = 0.25, 0.4
+COVERAGE_WEIGHT = 0.3
+EXPECTED_COVERAGE = 0.4
+# Many true answers must not silence each other: where the whole crowd is this near, its leaders need be no nearer.
+SATURATED = 0.53
+LEADERS = 3
+ROUNDING = 0.002  # the crowd is measured on half-precision vectors
 ASKING_WORDS_WEIGHT = 0.45
 ASKING_WEIGHT = 0.08
 SMALL_TALK_WEIGHT = 0.12
 DOUBT_FROM = -0.3
-SHORT_WEIGHT = 0.05
+SHORT_WEIGHT = 0.03
 FULL_LENGTH = 120
 
 
 class Bar:
     """The standard that one request sets, given how near everything else in the network is to it."""
 
-    def __init__(self, text: str, vector: Vector, crowd: Sequence[float] = ()) -> None:
+    def __init__(self, text: str, vector: Vector, crowd: Sequence[float]) -> None:
         self._vector = vector
-        self._terms = terms(text)
+        self._weights = {term: count**2 for term, count in Counter(map(stem, key_words(text))).items()}
+        self._doubts_askers = not seeks_seekers(text)
         self._reference = load_reference()
         background = float(np.sort(self._reference.background @ vector)[-BACKGROUND_RANK])
-        self._level = max(background, crowd[CROWD_RANK - 1]) if len(crowd) >= CROWD_RANK else background
-        self._height = min(HIGHEST_BAR, BASE + CROWD_WEIGHT * self._level)
+        level = crowd[CROWD_RANK - 1] if len(crowd) >= CROWD_RANK else 0.0
+        self._height = BASE + CROWD_WEIGHT * max(level, background)
+        self._relief = float(np.interp(len(crowd), (1, FEW), (LONE_RELIEF, 0)))
+        self._relief_from = max(crowd, default=0.0) - NEAR_THE_BEST
+        self._density = float(np.interp(level, (SPARSE, DENSE), (0, 1)))
+        self._leaders_from = crowd[LEADERS - 1] - ROUNDING if level >= SATURATED else math.inf
 
     def margin(self, text: str, vector: Vector) -> float:
         """By how much the passage clears the bar, in cosine; below zero it does not."""
         cosine = float(self._vector @ vector)
+        height = self._height - self._coverage(text)
+        if cosine >= self._relief_from:
+            height -= self._relief
+        if cosine >= self._leaders_from:
+            height = min(height, SATURATED)
         shortness = math.log(FULL_LENGTH / min(FULL_LENGTH, max(len(text.encode()), 20)))
-        doubts = ASKING_WORDS_WEIGHT * asking_share(text) + self._doubt_of_manner(vector) + SHORT_WEIGHT * shortness
-        return cosine - self._height + self._coverage(text) - doubts
+        return cosine - height - self._doubt(text, vector) - SHORT_WEIGHT * shortness
 
-    def _doubt_of_manner(self, vector: Vector) -> float:
+    def _doubt(self, text: str, vector: Vector) -> float:
         """Judged on what is left once the request is taken out, or a good answer would look like its question."""
         rest = without(vector, self._vector)
-        asking = max(0.0, self._reference.asking(rest) - DOUBT_FROM)
+        asking = ASKING_WEIGHT * max(0.0, self._reference.asking(rest) - DOUBT_FROM)
+        asking += ASKING_WORDS_WEIGHT * asking_share(text)
         small_talk = max(0.0, self._reference.small_talk(rest) - DOUBT_FROM)
-        return ASKING_WEIGHT * asking + SMALL_TALK_WEIGHT * small_talk
+        return asking * self._doubts_askers + SMALL_TALK_WEIGHT * small_talk
 
     def _coverage(self, text: str) -> float:
         """Where the whole crowd is on the subject, the request's own terms tell the answers from the rest."""
-        if not self._terms:
+        if not self._density or not self._weights:
             return 0.0
-        covered = len(self._terms & terms(text)) / len(self._terms)
-        return COVERAGE_WEIGHT * max(0.0, self._level - DENSE_CROWD) * (covered - TYPICAL_COVERAGE)
+        covered = sum(self._weights.get(term, 0) for term in terms(text)) / sum(self._weights.values())
+        return COVERAGE_WEIGHT * self._density * (covered - EXPECTED_COVERAGE)
 
 
 def without(vector: Vector, subject: Vector) -> Vector:

@@ -17,6 +17,12 @@ these they thing things this those though through to too u up us use very want w
 when where whether which while who whose why will with would yes yet you your
 """
 COMMON = frozenset(_COMMON_WORDS.split())
+_DENIED = re.compile(
+    r"""(?:\b(?:no|not|never|without|nor|neither|non|cannot|free\ (?:of|from))|n['’]t)
+        [ -]((?:(?!\b(?:but|and|so|just|only|as|because)\b)[^.,;:!?()])*)
+    | (\w+)[ -]free\b(?!\ (?:of|from|to|for|on|at)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def words(text: str) -> list[str]:
@@ -32,9 +38,15 @@ def terms(text: str) -> set[str]:
     return {stem(word) for word in key_words(text)}
 
 
+def negated_terms(text: str, reach: int = 1) -> set[str]:
+    """The stems of what the text denies ("no car needed", "nut-free"): up to `reach` key words for each denial."""
+    return {stem(word) for after, before in _DENIED.findall(text) for word in key_words(after or before)[:reach]}
+
+
 def names(text: str) -> set[str]:
     """The stems of words capitalised in mid-sentence: shops, places, products and code names."""
-    return terms(" ".join(re.findall(r"(?<=[\w,;&] )[A-Z]\w+", text)))
+    opening = re.findall(r"(?:^|[.!?] )([A-Z]\w+)(?= [A-Z&]|['’]s\b)", text)
+    return terms(" ".join(opening + re.findall(r"(?<=[\w,;&] )[A-Z]\w+", text)))
 
 
 @lru_cache(maxsize=8192)

@@ -1,0 +1,131 @@
+"""Turns guidance and feedback into the next working note. Where two remarks disagree, the newer wins."""
+
+from agents.brains.local import facts
+from agents.brains.local.guidance import Lift, TooMuch, alternatives, read_guidance
+from agents.brains.local.mentions import Encode, is_time, same_subject
+from agents.brains.local.note import Label, Line, read_note, shorten, write_note
+from agents.brains.local.words import names, terms
+from agents.brains.materials import Reflect, Remark
+
+AKIN = 0.35
+_VERDICTS = {"useful": Label.MORE_LIKE, "not-useful": Label.LESS_LIKE, "already-knew": Label.ALREADY_KNEW}
+_SUBJECT_RULES = (Label.ONLY, Label.NOT, Label.PREFERS, Label.ALSO)
+_MEASURE_WORDS = {
+    "money": terms("price budget cost money expensive spending"),
+    "distance": terms("distance far further"),
+    "duration": terms("time duration long longer"),
+}
+_UNIT_NAMES = {"money": "in price", "distance": "km", "duration": "minutes"}
+
+
+def next_note(material: Reflect, encode: Encode) -> str:
+    note = _Draft([line for line in read_note(material.note) if line.label != Label.LOOKING_FOR], encode)
+    for remark in material.remarks:
+        note.take(remark)
+    return write_note([Line(Label.LOOKING_FOR, material.interest), *note.lines])
+
+
+class _Draft:
+    def __init__(self, lines: list[Line], encode: Encode) -> None:
+        self.lines = lines
+        self._encode = encode
+
+    def take(self, remark: Remark) -> None:
+        before = list(self.lines)
+        for change in read_guidance(remark.text):
+            if isinstance(change, Lift):
+                self._lift(change.subject)
+            elif isinstance(change, TooMuch):
+                self._add(_limit_below(remark.finding, change), before)
+            else:
+                self._add(change, before)
+        if remark.finding and remark.verdict in _VERDICTS:
+            verdict = Line(_VERDICTS[remark.verdict], shorten(remark.finding))
+            self.lines = [line for line in self.lines if line.text != verdict.text]
+            # Once the words have said what was wrong, other findings like this one may well be right.
+            explained = any(line not in before and line.label != Label.COULD_NOT for line in self.lines)
+            if not (explained and verdict.label == Label.LESS_LIKE):
+                self.lines.append(verdict)
+
+    def _add(self, new: Line, earlier: list[Line]) -> None:
+        if new.label == Label.AT_MOST:
+            self.lines = [old for old in self.lines if _measure(old) != _measure(new)]
+        elif new.label == Label.NOT:
+            self._withdraw(new.text, (Label.ONLY, Label.PREFERS, Label.ALSO))
+        elif new.label in _SUBJECT_RULES:
+            self._withdraw(new.text, (Label.NOT,))
+            if new.label == Label.ONLY:
+                rivals = [old for old in earlier if old.label == Label.ONLY and self._akin(old.text, new.text)]
+                self.lines = [old for old in self.lines if old not in rivals]
+            else:
+                self._widen(new.text)
+        self.lines.append(new)
+
+    def _lift(self, subject: str) -> None:
+        before = self.lines
+        if not subject:
+            self.lines = []
+            return
+        self.lines = [line for line in self.lines if not _lifts_whole(subject, line)]
+        self._withdraw(subject, (Label.NOT,))
+        self._widen(subject)
+        if self.lines == before:
+            self.lines.append(Line(Label.COULD_NOT, f"allowing “{subject}”, as no line here ruled it out"))
+
+    def _withdraw(self, subject: str, labels: tuple[Label, ...]) -> None:
+        """Take the subject out of the lines with these labels, unless it is only a narrower case of theirs."""
+        lines = []
+        for line in self.lines:
+            if line.label in labels:
+                options = alternatives(line.text)
+                kept = [option for option in options if not any(_covers(one, option) for one in alternatives(subject))]
+                lines += [line] if kept == options else [Line(line.label, " or ".join(kept))] if kept else []
+            else:
+                lines.append(line)
+        self.lines = lines
+
+    def _widen(self, subject: str) -> None:
+        """After "only rye", "spelt is fine too" means rye or spelt."""
+        self.lines = [
+            Line(Label.ONLY, f"{line.text} or {subject}")
+            if line.label == Label.ONLY and not same_subject(line.text, subject) and self._akin(line.text, subject)
+            else line
+            for line in self.lines
+        ]
+
+    def _akin(self, first: str, second: str) -> bool:
+        """Whether two subjects answer the same question: two grains, two towns, two days."""
+        if is_time(first) or is_time(second):
+            return any(read(first) and read(second) for read in (facts.days, facts.hours))
+        if bool(names(f"only {first}")) != bool(names(f"only {second}")):
+            return same_subject(first, second)
+        one, other = self._encode([first, second])
+        return float(one @ other) >= AKIN
+
+
+def _covers(subject: str, option: str) -> bool:
+    if is_time(subject) and is_time(option):
+        return facts.days(option) <= facts.days(subject) and facts.hours(option) <= facts.hours(subject)
+    return same_subject(subject, option) and not terms(option) < terms(subject)
+
+
+def _lifts_whole(subject: str, line: Line) -> bool:
+    about = terms(subject)
+    if line.label == Label.AT_MOST:
+        return bool(about & _MEASURE_WORDS.get(_measure(line), set()))
+    if line.label not in (Label.ONLY, Label.NOT):
+        return False
+    return (about <= terms("day time") and is_time(line.text)) or (
+        bool(about & _MEASURE_WORDS["money"]) and terms(line.text) == {"free"}
+    )
+
+
+def _measure(line: Line) -> str:
+    return next((amount.measure for amount in facts.amounts(line.text) if line.label == Label.AT_MOST), "")
+
+
+def _limit_below(finding: str, complaint: TooMuch) -> Line:
+    values = [amount.value for amount in facts.amounts(finding) if amount.measure == complaint.measure]
+    if not values:
+        return Line(Label.COULD_NOT, f"“{complaint.words}”, without a figure")
+    return Line(Label.AT_MOST, f"{round(min(values) * 0.9, 2):.10g} {_UNIT_NAMES[complaint.measure]}")

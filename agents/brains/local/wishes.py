@@ -1,0 +1,76 @@
+"""What the working note makes of a source: it can rule it out, or move the bar for it."""
+
+from agents.brains.local import facts
+from agents.brains.local.guidance import alternatives
+from agents.brains.local.mentions import Encode, is_time, mentions
+from agents.brains.local.note import Label, read_note
+from agents.brains.local.relevance import without
+from agents.brains.materials import Source, Vector
+
+PREFERENCE = 0.08
+UNRELATED = 0.3  # Two different answers to one request are about this alike, once the request is taken out.
+LIKED_WEIGHT = 0.3
+DISLIKED_WEIGHT = 1.0
+
+
+class Wishes:
+    def __init__(self, *, note: str, interest: str, encode: Encode) -> None:
+        self._lines = read_note(note)
+        self._interest = interest
+        self._encode = encode
+
+    def under(self, label: Label) -> list[str]:
+        return [line.text for line in self._lines if line.label == label]
+
+    def rule_out(self, text: str) -> bool:
+        return (
+            any(_exceeds(text, limit) for limit in self.under(Label.AT_MOST))
+            or self._only_at_excluded_times(text)
+            or any(self._mentions(text, subject) for subject in self.under(Label.NOT) if not is_time(subject))
+            or not all(self._satisfies(text, subject) for subject in self.under(Label.ONLY))
+        )
+
+    def lean(self, source: Source, request: Vector) -> float:
+        """How much to add to the source's margin, for preferences and for earlier verdicts."""
+        options = [option for subject in self.under(Label.PREFERS) for option in alternatives(subject)]
+        return (
+            PREFERENCE * any(self._mentions(source.text, option) for option in options)
+            + LIKED_WEIGHT * self._likeness(source, Label.MORE_LIKE, request)
+            - DISLIKED_WEIGHT * self._likeness(source, Label.LESS_LIKE, request)
+        )
+
+    def _likeness(self, source: Source, label: Label, request: Vector) -> float:
+        if not (findings := self.under(label)):
+            return 0.0
+        rest = without(source.vector, request)
+        return max(0.0, *(float(without(vector, request) @ rest) - UNRELATED for vector in self._encode(findings)))
+
+    def _satisfies(self, text: str, subject: str) -> bool:
+        return any(
+            _may_be_at(text, option) if is_time(option) else self._mentions(text, option)
+            for option in alternatives(subject)
+        )
+
+    def _only_at_excluded_times(self, text: str) -> bool:
+        """A class on Mondays and Fridays still suits someone who cannot do Mondays."""
+        times = [subject for subject in self.under(Label.NOT) if is_time(subject)]
+        days: list[str] = [*facts.days(text)] or [""]
+        hours: list[str] = [*facts.hours(text)] or [""]
+        return all(any(self._mentions(f"{day} {hour}", time) for time in times) for day in days for hour in hours)
+
+    def _mentions(self, text: str, subject: str) -> bool:
+        return mentions(text, subject, interest=self._interest, encode=self._encode)
+
+
+def _may_be_at(text: str, time: str) -> bool:
+    """A text that does not say when is given the benefit of the doubt."""
+    return all(read(time) & read(text) for read in (facts.days, facts.hours) if read(time) and read(text))
+
+
+def _exceeds(text: str, limit: str) -> bool:
+    """Only when the text gives such figures, and even the lowest is too high."""
+    for most in facts.amounts(limit):
+        values = [amount.value for amount in facts.amounts(text) if amount.measure == most.measure]
+        if values and min(values) > most.value:
+            return True
+    return False
