@@ -1,0 +1,30 @@
+"""Blocking a peer. Neither is told, and nothing travels between them from then on."""
+
+from uuid import UUID
+
+from django.db.models import Q
+
+from network.mailboxes import acting_as
+from network.models import Block, Contribution, Delivery, Message, User
+
+
+def blocked_peers(user_id: UUID) -> set[UUID]:
+    pairs = Block.objects.filter(Q(user=user_id) | Q(peer=user_id)).values_list("user", "peer")
+    return {peer if user == user_id else user for user, peer in pairs}
+
+
+def block_peer(*, user: User, peer: User) -> Block:
+    with acting_as(user, peer.pk) as mailboxes:
+        for one, other in ((user, peer), (peer, user)):
+            mailboxes.close(Delivery.objects.filter(event__author=other), of=one.pk, outcome=Delivery.Outcome.WITHDRAWN)
+            Message.objects.filter(author=one, recipient=other, state=Message.State.HELD).update(
+                state=Message.State.EXPIRED
+            )
+            Contribution.objects.filter(author=one, recipient=other).exclude(outcome=Contribution.Outcome.CITED).update(
+                outcome=Contribution.Outcome.SKIPPED, reason="blocked"
+            )
+        return Block.objects.get_or_create(user=user, peer=peer)[0]
+
+
+def unblock_peer(*, block: Block) -> None:
+    block.delete()

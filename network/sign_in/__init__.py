@@ -1,0 +1,1 @@
+"""How people get in: one-time links, invitations and Google."""

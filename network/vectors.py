@@ -1,0 +1,45 @@
+"""How vectors are stored and searched. They are unit length, so the inner product is the cosine."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from django.db import connection, models, transaction
+from pgvector import HalfVector
+from pgvector.django import HalfVectorField, HnswIndex
+
+from network.encoder import DIMENSIONS, Vector
+
+# The default of 40 finds about nine in ten of the nearest rows; 200 finds nearly all, in a few milliseconds.
+EF_SEARCH = 200
+
+
+class VectorField(HalfVectorField):  # type: ignore[misc]
+    """Half precision in the database, and the encoder's own arrays in Python."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{**kwargs, "dimensions": DIMENSIONS})
+
+    def from_db_value(self, value: str | None, expression: object, connection: object) -> Vector | None:
+        return None if value is None else np.fromstring(value[1:-1], dtype=np.float32, sep=",")
+
+    def get_prep_value(self, value: Vector | None) -> str | None:
+        return None if value is None else literal(value)
+
+
+def literal(vector: Vector) -> str:
+    return str(HalfVector(vector).to_text())
+
+
+def vector_index(name: str) -> models.Index:
+    index: models.Index = HnswIndex(name=name, fields=["vector"], opclasses=["halfvec_ip_ops"])
+    return index
+
+
+@contextmanager
+def searching() -> Iterator[Any]:
+    """A cursor whose index scans go on until the filter has let enough rows through."""
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute(f"SET LOCAL hnsw.ef_search = {EF_SEARCH}; SET LOCAL hnsw.iterative_scan = relaxed_order")
+        yield cursor
