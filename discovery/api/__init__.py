@@ -1,0 +1,1 @@
+"""The JSON routes for interests and findings."""

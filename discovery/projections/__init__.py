@@ -1,0 +1,1 @@
+"""Reads for pages and the API: frozen dataclasses, in a fixed number of queries."""
