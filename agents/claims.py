@@ -1,0 +1,121 @@
+"""Claiming a wake, keeping its lease, and giving the claim up."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+from uuid import UUID, uuid4
+
+from django.conf import settings
+from django.db import Error, connection
+from django.utils import timezone
+
+from agents.horizon import Horizon, fix_horizon, next_batch
+from agents.models import GlobalPause, Wake
+from network.mailboxes import Mailboxes, locked, unread
+from network.models import Delivery, Mailbox
+
+logger = logging.getLogger(__name__)
+
+OPEN = (Wake.State.RUNNING, Wake.State.INTERRUPTED)
+# A task's countdown and the due time are read from different clocks.
+EARLY = timedelta(milliseconds=100)
+
+
+@dataclass(frozen=True)
+class Claim:
+    wake: Wake
+    horizon: Horizon
+    deliveries: list[Delivery]
+
+    @property
+    def user_id(self) -> UUID:
+        return self.wake.user_id
+
+    def holds(self, mailboxes: Mailboxes) -> bool:
+        return self.user_id in mailboxes and mailboxes[self.user_id].execution_id == self.wake.execution_id
+
+
+def claim_wake(*, user_id: UUID) -> Claim | None:
+    """It waits for the row. Skipping a locked one would leave its mail to the sweep."""
+    with locked(user_id) as mailboxes:
+        if user_id not in mailboxes:
+            return None
+        mailbox = mailboxes[user_id]
+        if mailbox.execution_id or mailbox.due_at is None or mailbox.due_at > timezone.now() + EARLY:
+            return None
+        mailbox.queued_at = None
+        if GlobalPause.objects.exists():
+            return None
+        claim = _retry(user_id) or _start(mailbox)
+        if claim is None:
+            mailboxes.reschedule(user_id)
+            return None
+        mailbox.execution_id, mailbox.lease_expires_at = claim.wake.execution_id, _lease_end()
+        mailbox.due_at, mailbox.urgent = None, False
+        return claim
+
+
+def renew_lease(*, claim: Claim) -> bool:
+    held = Mailbox.objects.filter(pk=claim.user_id, execution_id=claim.wake.execution_id)
+    return bool(held.update(lease_expires_at=_lease_end()))
+
+
+@contextmanager
+def keeping_lease(claim: Claim) -> Iterator[threading.Event]:
+    """Renews the lease in the background. The event that it yields is set if the claim turns out to be lost."""
+    done, lost = threading.Event(), threading.Event()
+
+    def keep() -> None:
+        while not lost.is_set() and not done.wait(settings.LUCID_LEASE_SECONDS / 4):
+            try:
+                if not renew_lease(claim=claim):
+                    lost.set()
+            except Error:
+                logger.warning("Could not renew the lease of wake %s.", claim.wake.pk)
+            finally:
+                connection.close()
+
+    threading.Thread(target=keep, daemon=True).start()
+    try:
+        yield lost
+    finally:
+        done.set()
+
+
+def release(mailboxes: Mailboxes, wake: Wake, *, state: Wake.State, outcome: str = "", rest: float = 0) -> None:
+    """End the attempt. The due time is worked out under this same lock, so mail that came meanwhile is seen."""
+    now, mailbox = timezone.now(), mailboxes[wake.user_id]
+    mailbox.execution_id = mailbox.lease_expires_at = None
+    mailbox.resting_until = now + timedelta(seconds=rest) if rest else None
+    mailboxes.reschedule(wake.user_id)
+    wake.state, wake.outcome, wake.finished_at = state, outcome, now
+    wake.save(update_fields=["state", "outcome", "finished_at", "steps", "crashes", "model_calls", "tokens"])
+
+
+def _retry(user_id: UUID) -> Claim | None:
+    wake = Wake.objects.filter(user=user_id, state__in=OPEN).first()
+    if wake is None:
+        return None
+    horizon = Horizon(**wake.horizon)
+    remaining = unread(user_id).filter(pk__in=horizon.deliveries).select_related("event").order_by("lane", "sequence")
+    # One that is still marked running, with no claim on the mailbox, was cancelled from outside.
+    if wake.state == Wake.State.RUNNING or not remaining:
+        Wake.objects.filter(pk=wake.pk).update(state=Wake.State.CANCELLED, finished_at=timezone.now())
+        return None
+    wake.state, wake.execution_id, wake.steps, wake.finished_at = Wake.State.RUNNING, uuid4(), [], None
+    wake.save(update_fields=["state", "execution_id", "steps", "finished_at"])
+    return Claim(wake, horizon, list(remaining))
+
+
+def _start(mailbox: Mailbox) -> Claim | None:
+    if not (batch := next_batch(mailbox)):
+        return None
+    horizon = fix_horizon(mailbox, batch)
+    return Claim(Wake.objects.create(user_id=mailbox.pk, execution_id=uuid4(), horizon=asdict(horizon)), horizon, batch)
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.LUCID_LEASE_SECONDS)

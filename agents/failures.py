@@ -1,0 +1,70 @@
+"""What happens to the mail when a wake fails, meets an outage or loses its worker. None of it is lost."""
+
+from uuid import UUID
+
+from django.db.models import F
+from django.utils import timezone
+
+from agents.brains.protocol import Outage
+from agents.claims import Claim, release
+from agents.models import Wake
+from network.mailboxes import Mailboxes, locked, unread
+from network.models import Delivery, Mailbox
+
+STRIKES = 3
+PAUSE_AFTER_FAILURE = 1.0
+FIRST_BACKOFF = 5
+LONGEST_BACKOFF = 15 * 60
+LONGEST_RETRY_AFTER = 24 * 60 * 60
+
+
+def fail_wake(*, claim: Claim, outcome: str) -> None:
+    with locked(claim.user_id) as mailboxes:
+        if claim.holds(mailboxes):
+            _fail(mailboxes, claim.wake, outcome)
+
+
+def interrupt_wake(*, claim: Claim, outage: Outage) -> None:
+    """The mailbox rests, and then the same horizon is tried again."""
+    with locked(claim.user_id) as mailboxes:
+        if claim.holds(mailboxes):
+            rest = back_off(mailboxes[claim.user_id], outage)
+            release(mailboxes, claim.wake, state=Wake.State.INTERRUPTED, outcome=outage.outcome, rest=rest)
+
+
+def back_off(mailbox: Mailbox, outage: Outage) -> float:
+    mailbox.outages += 1
+    if outage.retry_after is not None:
+        return min(max(outage.retry_after, 1), LONGEST_RETRY_AFTER)
+    return float(min(FIRST_BACKOFF * 2 ** min(mailbox.outages - 1, 10), LONGEST_BACKOFF))
+
+
+def recover_claim(*, user_id: UUID, execution_id: UUID) -> bool:
+    """Release a claim whose lease has run out. Naming the execution id spares a newer worker's claim."""
+    with locked(user_id, skip_locked=True) as mailboxes:
+        if user_id not in mailboxes:
+            return False
+        mailbox = mailboxes[user_id]
+        if mailbox.execution_id != execution_id or (mailbox.lease_expires_at or timezone.now()) > timezone.now():
+            return False
+        wake = Wake.objects.get(user=user_id, state=Wake.State.RUNNING)
+        wake.crashes += 1
+        # Mail that kills its worker every time must not hold up the rest for ever.
+        if wake.crashes >= STRIKES:
+            _fail(mailboxes, wake, "worker-lost")
+        else:
+            release(mailboxes, wake, state=Wake.State.INTERRUPTED, outcome="worker-lost")
+        return True
+
+
+def _fail(mailboxes: Mailboxes, wake: Wake, outcome: str) -> None:
+    batch = unread(wake.user_id).filter(pk__in=wake.horizon["deliveries"])
+    if len(wake.horizon["deliveries"]) > 1:
+        batch.update(alone=True)
+        release(mailboxes, wake, state=Wake.State.FAILED, outcome=outcome)
+        return
+    batch.update(alone=True, failures=F("failures") + 1)
+    set_aside = batch.filter(failures__gte=STRIKES).update(
+        outcome=Delivery.Outcome.SET_ASIDE, reason=outcome, handled_at=timezone.now()
+    )
+    release(mailboxes, wake, state=Wake.State.FAILED, outcome=outcome, rest=0 if set_aside else PAUSE_AFTER_FAILURE)

@@ -1,0 +1,52 @@
+"""What a wake may see: fixed by id when it is claimed, and the same on every retry."""
+
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
+
+from discovery.models import Finding
+from discovery.notes import current_notes
+from network.mailboxes import unread
+from network.models import Delivery, Event, Mailbox
+
+EARLIER_FINDINGS = 100
+EARLIER_FEEDBACK = 20
+REVIEWED = (Event.Kind.REPLY_SENT, Event.Kind.AMBIENT_CONTRIBUTED)
+
+
+@dataclass(frozen=True)
+class Horizon:
+    """The dictionaries are keyed by interest."""
+
+    deliveries: list[int]
+    last_sequence: int
+    notes: dict[str, str] = field(default_factory=dict)
+    findings: dict[str, list[str]] = field(default_factory=dict)
+    feedback: dict[str, list[str]] = field(default_factory=dict)
+
+
+def next_batch(mailbox: Mailbox) -> list[Delivery]:
+    """Always a prefix of the waiting mail, so nothing about an interest overtakes its guidance."""
+    waiting = unread(mailbox.pk).filter(Q(parked=False) | Q(due_at__lte=timezone.now()))
+    batch = list(waiting.select_related("event").order_by("lane", "sequence")[: settings.LUCID_WAKE_BATCH])
+    first_alone = next((place for place, delivery in enumerate(batch) if delivery.alone), len(batch))
+    return batch[: max(first_alone, 1)]
+
+
+def fix_horizon(mailbox: Mailbox, batch: list[Delivery]) -> Horizon:
+    horizon = Horizon([delivery.pk for delivery in batch], mailbox.last_sequence)
+    reviewed = {one.event.subject for one in batch if one.event.kind in REVIEWED and one.event.subject}
+    own = {one.event.subject for one in batch if one.lane < Delivery.Lane.PEER and one.event.subject}
+    if reviewed | own:
+        notes = current_notes(reviewed | own).values_list("subject", "pk")
+        horizon.notes.update({str(subject): str(pk) for subject, pk in notes})
+    for interest_id in reviewed:
+        findings = Finding.objects.filter(interest=interest_id).order_by("-created_at")[:EARLIER_FINDINGS]
+        feedback = Event.objects.filter(subject=interest_id, kind=Event.Kind.FEEDBACK_GIVEN).order_by("-created_at")
+        horizon.findings[str(interest_id)] = [str(pk) for pk in findings.values_list("pk", flat=True)]
+        horizon.feedback[str(interest_id)] = [
+            str(pk) for pk in feedback.values_list("pk", flat=True)[:EARLIER_FEEDBACK]
+        ]
+    return horizon
