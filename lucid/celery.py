@@ -1,4 +1,4 @@
-"""The Celery app. Importing `lucid` settings first makes it the one that tasks are sent through."""
+"""The Celery app."""
 
 import os
 
