@@ -1,0 +1,1 @@
+"""Reads for pages: frozen dataclasses, in a fixed number of queries."""

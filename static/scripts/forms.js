@@ -1,0 +1,30 @@
+// Small comforts for forms. Every form works without them.
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {
+    event.target.form?.requestSubmit();
+  }
+});
+
+// A second press while a form is on its way is ignored.
+document.addEventListener(
+  "submit",
+  (event) => {
+    if (event.target.getAttribute("aria-busy")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+function revealRefusals() {
+  for (const form of document.querySelectorAll("[data-refused]")) {
+    for (let box = (form.querySelector(".error") ?? form).closest("details"); box; box = box.parentElement.closest("details")) {
+      box.open = true;
+    }
+  }
+}
+
+revealRefusals();
+document.addEventListener("htmx:afterSettle", revealRefusals);
