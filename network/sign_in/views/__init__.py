@@ -1,0 +1,1 @@
+"""The pages of signing in, inviting, and a member's ways in."""
