@@ -72,7 +72,7 @@ def months(text: str) -> set[str]:
 
 def amounts(text: str) -> Iterator[Amount]:
     text = re.sub(r"\bhalf an hour\b", "30 minutes", text, flags=re.IGNORECASE)
-    text = re.sub(r"(?<=[a-z]{2} )(?<!pounds )(?<!euros )(?<!dollars )an hour\b", "1 hour", text)
+    text = re.sub(r"(?<![\d] )(?<!pounds )(?<!euros )(?<!dollars )an hour\b", "1 hour", text)
     text = re.sub(r"(\d+(?:\.\d+)?) in price", r"£\1", text)  # how the note writes a price without a currency
     text = _SPOKEN_TIME.sub(_as_clock, _SPELLED.sub(_as_digits, text))
     for currency, digits, thousands, word in _AMOUNT.findall(text):

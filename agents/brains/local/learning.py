@@ -57,7 +57,7 @@ class _Draft:
             if new.label == Label.ONLY:
                 rivals = [old for old in earlier if old.label == Label.ONLY and self._akin(old.text, new.text)]
                 self.lines = [old for old in self.lines if old not in rivals]
-            else:
+            elif new.label == Label.ALSO:
                 self._widen(new.text)
         self.lines.append(new)
 
@@ -68,7 +68,8 @@ class _Draft:
             return
         self.lines = [line for line in self.lines if not _lifts_whole(subject, line)]
         self._withdraw(subject, (Label.NOT,))
-        self._widen(subject)
+        if self.lines == before or any(line.label == Label.ONLY and self._near(line.text, subject) for line in before):
+            self._widen(subject)
         if self.lines == before:
             self.lines.append(Line(Label.COULD_NOT, f"allowing “{subject}”, as no line here ruled it out"))
 
@@ -99,6 +100,10 @@ class _Draft:
             return any(read(first) and read(second) for read in (facts.days, facts.hours))
         if bool(names(f"only {first}")) != bool(names(f"only {second}")):
             return same_subject(first, second)
+        # Two bare words are taken for rivals, since demanding both would silence the interest.
+        return len(terms(first)) == len(terms(second)) == 1 or self._near(first, second)
+
+    def _near(self, first: str, second: str) -> bool:
         one, other = self._encode([first, second])
         return float(one @ other) >= AKIN
 

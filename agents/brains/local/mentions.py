@@ -14,6 +14,10 @@ Encode = Callable[[Sequence[str]], Vector]
 SYNONYM = 0.74  # Below this the encoder cannot tell a synonym from a sibling, such as wheat from rye.
 DENIAL_REACH = 3
 _FREE = re.compile(r"(?<![\w-])free\b|\bno (?:charge|cost|fee)\b|\bcosts? nothing\b|\bgiving away\b", re.IGNORECASE)
+_FILLERS = terms(
+    "allow accept take include involve use based friendly suitable available option place type food dish product item "
+    "area near real actual proper related role job class course lesson event venue brand model version"
+)
 _TIME_WORDS = terms("day time week during early late class session event")
 
 
@@ -29,7 +33,8 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode) -> bool:
         return all(read(subject) & read(text) for read in (facts.days, facts.hours) if read(subject))
     if key_words(subject) == ["free"]:
         return bool(_FREE.search(text))
-    wanted = [word for word in key_words(subject) if stem(word) not in terms(interest)] or key_words(subject)
+    understood = terms(interest) | _FILLERS
+    wanted = [word for word in key_words(subject) if stem(word) not in understood] or key_words(subject)
     if lacking := negated_terms(subject):  # "gluten free" is met by a text that also denies gluten
         return lacking <= negated_terms(text, DENIAL_REACH)
     affirmed = terms(text) - negated_terms(text, DENIAL_REACH)

@@ -11,16 +11,16 @@ from agents.brains.local.reference import load_reference
 from agents.brains.local.words import key_words, stem, terms
 from agents.brains.materials import Vector
 
-BASE = 0.27
+BASE = 0.275
 CROWD_WEIGHT = 0.65
-CROWD_RANK = 20
+CROWD_RANK = 15
 BACKGROUND_RANK = 10
 # With hardly anyone near the request, a passage is unlikely to be near it by chance.
-LONE_RELIEF = 0.12
-FEW = 4
+LONE_RELIEF = 0.13
+FEW = 3
 NEAR_THE_BEST = 0.18
 # Between these levels a crowd goes from unrelated to wholly on the request's subject.
-SPARSE, DENSE = 0.25, 0.4
+SPARSE, DENSE = 0.3, 0.4
 COVERAGE_WEIGHT = 0.3
 EXPECTED_COVERAGE = 0.4
 # Many true answers must not silence each other: where the whole crowd is this near, its leaders need be no nearer.
@@ -29,7 +29,8 @@ LEADERS = 3
 ROUNDING = 0.002  # the crowd is measured on half-precision vectors
 ASKING_WORDS_WEIGHT = 0.45
 ASKING_WEIGHT = 0.08
-SMALL_TALK_WEIGHT = 0.12
+SMALL_TALK_WEIGHT = 0.07
+ECHO_WEIGHT = 0.25
 DOUBT_FROM = -0.3
 SHORT_WEIGHT = 0.03
 FULL_LENGTH = 120
@@ -54,28 +55,25 @@ class Bar:
     def margin(self, text: str, vector: Vector) -> float:
         """By how much the passage clears the bar, in cosine; below zero it does not."""
         cosine = float(self._vector @ vector)
-        height = self._height - self._coverage(text)
+        covered = sum(self._weights.get(term, 0) for term in terms(text)) / max(sum(self._weights.values()), 1)
+        return cosine - self._height_for(cosine, covered) - self._doubt(text, vector, covered)
+
+    def _height_for(self, cosine: float, covered: float) -> float:
+        # Where the whole crowd is on the subject, the request's own terms tell the answers from the rest.
+        height = self._height + COVERAGE_WEIGHT * self._density * (EXPECTED_COVERAGE - covered)
         if cosine >= self._relief_from:
             height -= self._relief
-        if cosine >= self._leaders_from:
-            height = min(height, SATURATED)
-        shortness = math.log(FULL_LENGTH / min(FULL_LENGTH, max(len(text.encode()), 20)))
-        return cosine - height - self._doubt(text, vector) - SHORT_WEIGHT * shortness
+        return min(height, SATURATED) if cosine >= self._leaders_from else height
 
-    def _doubt(self, text: str, vector: Vector) -> float:
-        """Judged on what is left once the request is taken out, or a good answer would look like its question."""
+    def _doubt(self, text: str, vector: Vector, covered: float) -> float:
+        # Manner is judged with the request taken out, or a good answer would look like its question.
         rest = without(vector, self._vector)
         asking = ASKING_WEIGHT * max(0.0, self._reference.asking(rest) - DOUBT_FROM)
         asking += ASKING_WORDS_WEIGHT * asking_share(text)
-        small_talk = max(0.0, self._reference.small_talk(rest) - DOUBT_FROM)
-        return asking * self._doubts_askers + SMALL_TALK_WEIGHT * small_talk
-
-    def _coverage(self, text: str) -> float:
-        """Where the whole crowd is on the subject, the request's own terms tell the answers from the rest."""
-        if not self._density or not self._weights:
-            return 0.0
-        covered = sum(self._weights.get(term, 0) for term in terms(text)) / sum(self._weights.values())
-        return COVERAGE_WEIGHT * self._density * (covered - EXPECTED_COVERAGE)
+        # Small talk that echoes the request's words owes its cosine to them.
+        small_talk = (SMALL_TALK_WEIGHT + ECHO_WEIGHT * covered) * max(0, self._reference.small_talk(rest) - DOUBT_FROM)
+        shortness = SHORT_WEIGHT * math.log(FULL_LENGTH / min(FULL_LENGTH, max(len(text.encode()), 20)))
+        return asking * self._doubts_askers + small_talk + shortness
 
 
 def without(vector: Vector, subject: Vector) -> Vector:

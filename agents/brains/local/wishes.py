@@ -32,7 +32,9 @@ class Wishes:
 
     def lean(self, source: Source, request: Vector) -> float:
         """How much to add to the source's margin, for preferences and for earlier verdicts."""
-        options = [option for subject in self.under(Label.PREFERS) for option in alternatives(subject)]
+        wanted = self.under(Label.PREFERS) + self.under(Label.ONLY)
+        options = [option for subject in wanted for option in alternatives(subject) if not is_time(option)]
+        options += filter(is_time, self.under(Label.PREFERS))
         return (
             PREFERENCE * any(self._mentions(source.text, option) for option in options)
             + LIKED_WEIGHT * self._likeness(source, Label.MORE_LIKE, request)
