@@ -1,10 +1,10 @@
 """Finds personal clauses, and decides whether each is an aside to drop or the subject to hold for approval."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from network.disclosure.clauses import Clause
-from network.disclosure.cues import asks_for_secrecy, has_sensitive_word, is_about_a_person
+from network.disclosure.cues import asks_for_secrecy, is_about_a_person, sensitive_phrases
 from network.disclosure.results import Cut
 from network.disclosure.topics import Judgment, judge
 from network.disclosure.words import EMPTY_ASKING, content_words, plain_words
@@ -12,8 +12,13 @@ from network.encoder import encode
 
 CONFIDENCE = "something told in confidence"
 
-# The classifier's score from which a clause is personal, by (mentions a person, has a sensitive word).
-THRESHOLDS = {(True, True): 0.33, (False, True): 0.5, (True, False): 0.62, (False, False): 0.75}
+# The classifier's score from which words are personal: where their sentence mentions a person, and where it does not.
+WITH_TELLING_WORD = (0.3, 0.55)
+WITH_SUGGESTIVE_WORD = (0.5, 0.7)
+WITH_NO_CUE = (0.55, 0.7)
+AS_A_WHOLE = 0.65
+# With no sensitive word to go by, a clause must also be this close to some personal example.
+LIKENESS_WITH_NO_CUE = 0.45
 # The cosine from which the rest of a message is about the same thing as its personal clause.
 SAME_SUBJECT = 0.4
 FEWEST_USEFUL_WORDS = 2
@@ -25,25 +30,60 @@ class Asides:
     sensitive: bool
 
 
+@dataclass(frozen=True)
+class _Suspicion:
+    """Words of a clause for the classifier to read, and the score that would make the clause personal."""
+
+    clause: Clause
+    words: str
+    threshold: float
+    likeness: float = 0
+
+    def is_borne_out(self, judgment: Judgment) -> bool:
+        return judgment.score >= self.threshold and judgment.likeness >= self.likeness
+
+
 def find_asides(messages: Sequence[Sequence[Clause]], *, read_everything: bool) -> list[Asides]:
     """Unless `read_everything`, the classifier reads only clauses with a person or a sensitive word in them."""
-    suspects = [
-        clause.text
-        for clauses in messages
-        for clause in clauses
-        if content_words(clause.text)
-        and (read_everything or is_about_a_person(clause.text) or has_sensitive_word(clause.text))
-    ]
+    suspicions = [list(_suspicions(clauses, read_everything)) for clauses in messages]
+    suspects = [suspicion.words for group in suspicions for suspicion in group]
     judgments = dict(zip(suspects, judge(suspects), strict=True))
-    return [_decide(clauses, _personal_clauses(clauses, judgments)) for clauses in messages]
+    return [
+        _decide(clauses, _personal_clauses(clauses, group, judgments))
+        for clauses, group in zip(messages, suspicions, strict=True)
+    ]
 
 
-def _personal_clauses(clauses: Sequence[Clause], judgments: dict[str, Judgment]) -> dict[Clause, str]:
-    personal = {}
+def are_personal(texts: Sequence[str]) -> list[bool]:
+    """A last look at whole texts, for a personal subject that no single clause gave away."""
+    return [judgment.score >= AS_A_WHOLE and judgment.likeness >= LIKENESS_WITH_NO_CUE for judgment in judge(texts)]
+
+
+def _suspicions(clauses: Sequence[Clause], read_everything: bool) -> Iterator[_Suspicion]:
+    personal_sentences = {clause.sentence for clause in clauses if is_about_a_person(clause.text)}
     for clause in clauses:
-        judgment = judgments.get(clause.text)
-        if judgment and judgment.score >= THRESHOLDS[is_about_a_person(clause.text), has_sensitive_word(clause.text)]:
-            personal[clause] = judgment.kind
+        column = (
+            0 if clause.sentence in personal_sentences or (clause.is_dependent and not clause.opens_sentence) else 1
+        )
+        thresholds = []
+        for phrase, is_telling in sensitive_phrases(clause.text):
+            thresholds.append((WITH_TELLING_WORD if is_telling else WITH_SUGGESTIVE_WORD)[column])
+            yield _Suspicion(clause, phrase, thresholds[-1] + (0 if is_telling else 0.1))
+        if thresholds:
+            yield _Suspicion(clause, clause.text, min(thresholds))
+        elif content_words(clause.text) and (is_about_a_person(clause.text) or read_everything):
+            threshold = WITH_NO_CUE[0 if is_about_a_person(clause.text) else 1]
+            yield _Suspicion(clause, clause.text, threshold, LIKENESS_WITH_NO_CUE)
+
+
+def _personal_clauses(
+    clauses: Sequence[Clause], suspicions: Sequence[_Suspicion], judgments: dict[str, Judgment]
+) -> dict[Clause, str]:
+    personal = {
+        suspicion.clause: judgments[suspicion.words].kind
+        for suspicion in suspicions
+        if suspicion.is_borne_out(judgments[suspicion.words])
+    }
     for index, clause in enumerate(clauses):
         if asks_for_secrecy(clause.text):
             for secret in (clause, *_told_in_confidence(clauses, index)):
@@ -65,21 +105,27 @@ def _decide(clauses: Sequence[Clause], personal: dict[Clause, str]) -> Asides:
     if not personal:
         return Asides([], sensitive=False)
     dropped = _with_dependents(clauses, personal)
-    subjects = _subjects(personal, rest=" ".join(clause.text for clause in clauses if clause not in dropped))
+    subjects = _subjects(clauses, personal, [clause for clause in clauses if clause not in dropped])
     if subjects:
         dropped = _with_dependents(clauses, {clause: kind for clause, kind in personal.items() if kind not in subjects})
     return Asides([Cut(clause.start, clause.end, kind) for clause, kind in dropped.items()], sensitive=bool(subjects))
 
 
-def _subjects(personal: dict[Clause, str], rest: str) -> set[str]:
+def _subjects(clauses: Sequence[Clause], personal: dict[Clause, str], kept: Sequence[Clause]) -> set[str]:
     """The kinds of personal detail that the message cannot do without."""
-    if len([word for word in content_words(rest) if word not in EMPTY_ASKING]) < FEWEST_USEFUL_WORDS:
+    rest = " ".join(clause.text for clause in kept)
+    useful_words = len([word for word in content_words(rest) if word not in EMPTY_ASKING])
+    if useful_words < FEWEST_USEFUL_WORDS:
         return set(personal.values())
-    vectors = encode([rest, *(clause.text for clause in personal)])
+    rest_vector, whole_vector, *vectors = encode(
+        [rest, " ".join(clause.text for clause in clauses), *(clause.text for clause in personal)]
+    )
+    if judge([rest])[0].score >= WITH_NO_CUE[0]:
+        return set(personal.values())
     return {
         kind
-        for (clause, kind), vector in zip(personal.items(), vectors[1:], strict=True)
-        if clause.asks or vector @ vectors[0] >= SAME_SUBJECT
+        for (clause, kind), vector in zip(personal.items(), vectors, strict=True)
+        if clause.asks or vector @ rest_vector >= SAME_SUBJECT or vector @ whole_vector > rest_vector @ whole_vector
     }
 
 

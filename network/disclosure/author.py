@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from network.disclosure.names import is_given_name, is_rare_word, name_cut
+from network.disclosure.names import name_cut
 from network.disclosure.results import Cut
 from network.disclosure.terms import find_terms
+from network.disclosure.vocabulary import is_given_name, is_rare_word
 from network.disclosure.words import DETERMINERS, FUNCTION_WORDS, content_words, word_after, word_before
 
 EMPLOYER = "employer"
@@ -27,7 +28,7 @@ _EMPLOYMENT = re.compile(
     rf"\b(?:(?:i|we both)(?: currently| still| also)? work(?: (?:as|in){_ROLE}| nights| part[- ]time)? (?:at|for)"
     rf"|(?:i['’]?m|i am|i['’]ve been) (?:working|employed|interning|an? [\w-]{{2,20}}(?: [\w-]{{2,20}}){{0,2}}?) (?:at|(?<=working )for|(?<=employed )by)"
     r"|(?:my|our) (?:new |day )?(?:job|shifts?|role|team|desk|boss|manager|colleagues?|internship) at"
-    r"|my (?:employer|company|firm|workplace)(?: is|,| \(|(?= (?-i:[A-Z])))) ?(?<=[ (])"
+    r"|my (?:(?:old|former|last|current|new) )?(?:employer|company|firm|workplace)(?: is|,| \(|(?= (?-i:[A-Z])))) ?(?<=[ (])"
     rf"(?P<name>{_ORGANISATION})",
     re.I,
 )

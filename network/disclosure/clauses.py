@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from network.disclosure.results import Cut
-from network.disclosure.words import LINK, WORD, plain_words, word_set
+from network.disclosure.words import FUNCTION_WORDS, LINK, WORD, plain_words, word_set
 from network.passages import short_sentence_bounds
 
 # Bounds the models' work on text without punctuation.
 LONGEST_SENTENCE = 400
 
 _SUBJECT = r"(?:i|i'?m|i'?ve|i'd|i'll|we|we're|we've|he|she|he's|she's|they|they're|it|it's|its|my|our|the|there|there's|you|now|then)"
-_ASKING = r"(?:(?:does |has |can |is )?any(?:one|body)|can (?:you|someone)|any (?:tips|ideas|advice|recs|recommendations)|looking for|(?:where|how) (?:can|do))"
+_ASKING = r"(?:(?<!tell )(?<!told )(?:does |has |can |is )?any(?:one|body)|can (?:you|someone)|any (?:tips|ideas|advice|recs|recommendations)|looking for|(?:where|how) (?:can|do))"
 _BOUNDARY = re.compile(
     r"(?:[,;:](?!\S)|[,;](?=[a-z])|[()\[\]—，；]|(?<=\s)[-–]{1,2}(?=\s)|\.{2,}|…)"
     r"|(?<=\s)(?="
@@ -21,6 +21,8 @@ _BOUNDARY = re.compile(
     r"so(?! (?:much|many|far|good|bad|long|tired|on)\b)|btw|plus|on (?:the|my|our) way|ahead of|in between|"
     rf"(?:and|as|or|where|once|now) (?:{_SUBJECT}|am|have|had|was|got|need|can't|cant|don't|would|want|a|an|am)|"
     r"(?:and |or |just |please |pls )?(?:call|text|ring|e-?mail|dm|ping|message|whatsapp|contact|reach) (?:me|us)|"
+    r"and (?:[a-z]{3,12}ed|found|read|saw|got|bought|took|made|went|heard|met|has|is|can|needs?|wants?|lives?|still|just)|"
+    r"(?:on|in) my|"
     r"(?:for|with|from|about|between|at|to|over|through|around) (?:my|our|his|her)|"
     rf"{_ASKING})\b)",
     re.I,
@@ -32,13 +34,13 @@ _TAKES_A_CLAUSE = word_set("""
     """)
 _DEPENDENT_OPENERS = word_set("""
     because cos coz cuz bc since while whilst although though when whenever after before during despite until unless if
-    which who whose where due thanks owing following ever even given seeing as once on ahead in for with from about
+    which who who's whos whose where due thanks owing following ever even given seeing as once on ahead in for with from about
     between at to over through around
     """)
 _QUESTION = re.compile(
     r"^(?:(?:so|and|but|also|anyway) )?(?:(?:who|where|what|which|how|why|when)(?:'?s| (?:is|are|do|does|did|can|should|"
     r"would|to|has|much|many|long))|(?:is|are|does|do|can|could|should|has|have|would) (?:i|we|you|it|there)|need|want(?:ed)?|"
-    r"any|seeking|iso)\b|\b(?:any(?:one|body)|can someone|(?:looking|searching|hunting) for|(?:i|we) (?:need|want)|"
+    r"any|seeking|iso)\b|\b(?:(?<!tell )(?<!told )any(?:one|body)|can someone|(?:looking|searching|hunting) for|(?:i|we) (?:need|want)|"
     r"(?:would|'d) (?:love|like)|trying to find|wondering|recommendations?|advice|tips)\b",
     re.I,
 )
@@ -46,10 +48,13 @@ _QUESTION = re.compile(
 
 @dataclass(frozen=True)
 class Clause:
+    """`text` is the clause without its identifiers, which would only distract the classifier."""
+
     start: int
     end: int
     text: str
     sentence: int
+    opens_sentence: bool
     ends_question: bool
 
     @property
@@ -59,7 +64,10 @@ class Clause:
 
     @property
     def asks(self) -> bool:
-        return is_asking(self.text) or (self.ends_question and not self.is_dependent)
+        if self.is_dependent:
+            # "who has" asks at the start of a sentence, and describes in the middle of one.
+            return (self.opens_sentence or self.ends_question) and is_asking(self.text)
+        return self.ends_question or is_asking(self.text)
 
 
 def is_asking(text: str) -> bool:
@@ -76,8 +84,26 @@ def split_clauses(text: str, whole: Sequence[Cut] = ()) -> list[Clause]:
     clauses = []
     for sentence, (sentence_start, sentence_end) in enumerate(short_sentence_bounds(view, LONGEST_SENTENCE)):
         for start, end in _split_sentence(view, sentence_start, sentence_end):
-            clauses.append(Clause(start, end, text[start:end], sentence, view[end : end + 1] == "?"))
+            clauses.append(
+                Clause(
+                    start,
+                    end,
+                    _without(text, start, end, whole),
+                    sentence,
+                    start == sentence_start,
+                    view[end : end + 1] == "?",
+                )
+            )
     return clauses
+
+
+def _without(text: str, start: int, end: int, cuts: Sequence[Cut]) -> str:
+    parts = []
+    for cut in cuts:
+        if cut.overlaps(start, end):
+            parts += [text[start : cut.start], cut.stand_in]
+            start = cut.end
+    return " ".join("".join([*parts, text[start:end]]).split())
 
 
 def _split_sentence(view: str, start: int, end: int) -> Iterator[tuple[int, int]]:
@@ -91,7 +117,7 @@ def _split_sentence(view: str, start: int, end: int) -> Iterator[tuple[int, int]
 
 def _is_only_an_opening(text: str) -> bool:
     words = plain_words(text)
-    return len(words) < 2 or words[-1] in (
+    return (len(words) < 2 and FUNCTION_WORDS.issuperset(words)) or words[-1] in (
         "does",
         "has",
         "can",

@@ -57,7 +57,7 @@ _NOT_A_PHONE = re.compile(
     r"(?:19|20)\d\d[-.][01]?\d[-.][0-3]?\d|[0-3]?\d[-.][0-3]?\d[-.](?:19|20)?\d\d"  # a date
     r"|\d{1,3}(?:\.\d{1,3}){3}|\d+\.\d+|\d{1,2}(?:\.\d{1,5}){2,3}"  # an IP address, a decimal, a version
     r"|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|[1-9]\d{0,3}0 ?- ?[1-9]\d{0,3}00|(?:19|20)\d\d ?- ?(?:19|20)\d\d"  # amounts, ranges
-    r"|[\d.]{4,5} ?- ?\d\d?\.\d\d|97[89][\d -]{10,14}"  # opening hours, an ISBN
+    r"|[\d.]{4,5} ?- ?\d\d?\.\d\d|[01]\d[03]0 ?- ?[012]\d[03]0|97[89][\d -]{10,14}"  # opening hours, an ISBN
 )
 _CALLING = re.compile(
     r"\b(?:call|ring|text|txt|sms|phone|ph|tel|telephone|mob|mobile|cell|whatsapp|signal|fax|contact|reach|dial|"
@@ -77,7 +77,7 @@ _PHONE_REGIONS = ("US", "GB", "IN", "AU", "FR", "ES")
 _STREET_TYPES = (
     r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|close|crescent|cres|terrace|way|court|ct|place|pl|gardens|grove|"
     r"square|boulevard|blvd|mews|row|hill|walk|parade|rise|view|park|green|circle|trail|highway|wharf|quay|house|"
-    r"cottages|villas|mansions|buildings|heights|dr|vale|croft|yard|end|meadows?|fields?)"
+    r"cottages|villas|mansions|buildings|heights|dr|wynd|brae|chase|approach|loan|parkway|plaza|alley|vale|croft|yard|end|meadows?|fields?)"
 )
 _PLAIN_STREET_TYPES = word_set(
     "street st road rd avenue ave lane ln crescent terrace boulevard blvd mews gardens grove"
@@ -113,6 +113,12 @@ _OTHER_ADDRESSES = (
         re.I,
     ),
     re.compile(r"(?<![\d.])-?\d{1,2}\.\d{4,9}, ?-?\d{1,3}\.\d{4,9}\b"),
+)
+# A number before capitalised words, where a place is expected, whatever the street's last word.
+_NUMBERED_PLACE = re.compile(
+    r"\b(?i:at|outside|address is|live in) (?P<value>\d{1,4}[a-z]? "
+    r"(?!(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:\b|uary|ruary|ch\b|il\b|e\b|y\b|ust\b|tember|ober|ember)|May\b|\w+day\b)"
+    r"[A-Z][a-z'-]{2,20}(?: [A-Z][a-z'-]{2,20}){1,2})"
 )
 _HOME_STREET = re.compile(
     r"\b(?:(?:i|we) (?:live|stay)|(?:my|our) (?:house|flat|home|place|apartment)(?: is)?) (?:on|in|at|off) "
@@ -185,7 +191,8 @@ def _find_addresses(text: str) -> Iterator[Cut]:
             yield Cut(*match.span(), ADDRESS)
     for pattern in _OTHER_ADDRESSES:
         yield from (Cut(*match.span(), ADDRESS) for match in pattern.finditer(text))
-    yield from (Cut(*match.span("value"), ADDRESS) for match in _HOME_STREET.finditer(text))
+    for pattern in (_NUMBERED_PLACE, _HOME_STREET):
+        yield from (Cut(*match.span("value"), ADDRESS) for match in pattern.finditer(text))
 
 
 def _is_street(match: re.Match[str]) -> bool:

@@ -29,6 +29,13 @@ _LOGIN_PAIR = re.compile(
     r"|(?<!\S)(?:-u|--user) (?P<basic>[\w.-]{1,40}:\S{3,80})",
     re.I,
 )
+_MIXED_WORD = re.compile(
+    r"(?<![^\s(\"'`:=/])(?=[^\s\d]{0,40}\d)[A-Za-z\d][\w!@#$%^&*+-]{7,40}(?![^\s,;.)\"'`?])(?!\.\w)"
+)
+_SIGNING_IN = re.compile(
+    r"\b(?:log(?:ged|ging)? ?(?:in|on)|sign(?:ed)?.in|pass(?:word|wd|code)|pw|creds|credentials?|admin|root|auth|secret|token|ssh|wi-?fi)\b",
+    re.I,
+)
 _PASSPHRASE = re.compile(
     r"\b(?:pass ?phrase|(?:seed|recovery) (?:phrase|words)|maiden name|security answer|memorable word)(?: is|:| are) (?P<value>[^,.;!?\n]{3,200})",
     re.I,
@@ -129,6 +136,19 @@ def _find_passwords(text: str) -> Iterator[Cut]:
         elif " and " not in match["value"] or _looks_chosen(match["password"], strictly=True):
             yield Cut(*match.span("value"), PASSWORD)
     yield from (Cut(*match.span("value"), PASSWORD) for match in _PASSPHRASE.finditer(text))
+    for match in _MIXED_WORD.finditer(text):
+        if _has_password_shape(match[0], near=text[max(0, match.start() - 60) : match.end() + 40]):
+            yield Cut(*match.span(), PASSWORD)
+
+
+def _has_password_shape(word: str, *, near: str) -> bool:
+    """A word with digits, letters and a symbol inside is nothing else. A milder one counts near talk of signing in."""
+    if not re.search(r"[a-z]{2}", word):
+        return False
+    if re.search(r"\w[!$%^&*]\w|[A-Za-z][#@]\d+\Z", word):
+        return True
+    is_mixed = re.search(r"[A-Z][a-z]{2}.*\d\d|[a-z]\d[a-z].*\d|[a-z]{3}-[a-z]{3,}-\d\d|[a-z]{4}\d{2,4}!?\Z", word)
+    return bool(is_mixed and _SIGNING_IN.search(near))
 
 
 def _could_be_password(value: str) -> bool:

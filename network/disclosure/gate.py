@@ -1,11 +1,12 @@
 """The order in which the gate works."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from django.conf import settings
 
-from network.disclosure.asides import find_asides
+from network.disclosure.asides import are_personal, find_asides
 from network.disclosure.author import find_employer, find_own_name
 from network.disclosure.clauses import split_clauses
 from network.disclosure.identifiers import find_identifiers
@@ -32,9 +33,15 @@ def minimise(
     clauses = [split_clauses(text, cuts) for text, cuts in zip(texts, details, strict=True)]
     # To ask about a subject is to tell something of oneself, with or without an "I".
     asides = find_asides(clauses, read_everything=purpose != "offer")
-    return [
+    drafts = [
         _finish(text, [*found.cuts, *widen(text, parts, cuts)], never_share, sensitive=found.sensitive)
         for text, parts, cuts, found in zip(texts, clauses, details, asides, strict=True)
+    ]
+    # Matching encodes these same texts next, and finds their vectors remembered.
+    are_held = are_personal([draft.text for draft in drafts])
+    return [
+        replace(draft, sensitive=True) if is_held and draft.text else draft
+        for draft, is_held in zip(drafts, are_held, strict=True)
     ]
 
 

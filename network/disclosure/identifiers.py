@@ -5,6 +5,7 @@ from network.disclosure.contacts import find_contacts, find_profile_links
 from network.disclosure.credentials import find_credentials, find_link_secrets
 from network.disclosure.folding import Folded
 from network.disclosure.results import Cut, merge_cuts
+from network.disclosure.sums import find_sums
 from network.disclosure.words import LINK
 
 
@@ -18,5 +19,6 @@ def find_identifiers(text: str) -> list[Cut]:
         *find_credentials(outside_links),
         *find_accounts(outside_links),
         *find_contacts(outside_links),
+        *find_sums(outside_links),
     ]
     return merge_cuts(map(folded.unfold, cuts))

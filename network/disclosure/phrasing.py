@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from network.disclosure.clauses import Clause
-from network.disclosure.credentials import LINK_SECRET
+from network.disclosure.credentials import CODE, KEY, LINK_SECRET, PASSWORD
 from network.disclosure.names import NAME
 from network.disclosure.results import Cut
+from network.disclosure.sums import MONEY
 from network.disclosure.terms import NEVER_SHARE
 from network.disclosure.words import (
     COPULAS,
@@ -29,11 +30,17 @@ _CONTACTING = word_set("""
     """)
 _LABELS = _CONTACTING | word_set("""
     number no id ref reference code account card sort booking order password pw pin login user username key token
-    address live born dob date birth birthday name named called ext extension ending details direct interested best
+    address live born dob date birth birthday name named called landline number's ext extension ending details direct interested best
     regards wishes kind love signed ask quote use door gate wifi insta instagram telegram handle employee member staff
     membership customer policy passport confirmation needed need case helps matters questions work working employer company time anytime home
     """)
 _LEADS_IN = _CONTACTING | PREPOSITIONS | word_set("me us him her them a or and just please pls you can born")
+
+
+_LABELLED_MEANS = re.compile(
+    r"\b(?:with|using|under|on) (?:(?:my|the|our) )?(?:\w+ )?(?:password|token|key|code|pin|number|ref|reference|login) \Z",
+    re.I,
+)
 
 
 def widen(text: str, clauses: Sequence[Clause], cuts: Sequence[Cut]) -> list[Cut]:
@@ -54,10 +61,17 @@ def _only_carries(text: str, clause: Clause, cuts: Sequence[Cut]) -> bool:
     edges = [clause.start, *(edge for cut in cuts for edge in (cut.start, cut.end)), clause.end]
     rest = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     remaining = [word for word in content_words(rest) if word not in _LABELS]
-    if all(cut.stand_in or cut.kind in (NEVER_SHARE, NAME) for cut in cuts):
-        return not remaining and not re.search(r"\b(?:ask|who)\b", rest, re.I) and word_after(text, clause.end) != "who"
-    states_it = word_before(text, cuts[0].start) in COPULAS and not content_words(text[cuts[-1].end : clause.end])
-    return not remaining or (states_it and len(remaining) <= 4)
+    before = word_before(text, cuts[0].start)
+    ends_clause = not content_words(text[cuts[-1].end : clause.end])
+    states_it = ends_clause and (before in COPULAS or word_before(text, cuts[0].start - len(before) - 1) in COPULAS)
+    if all(cut.kind in (NEVER_SHARE, NAME) for cut in cuts):
+        is_needed = re.search(r"\b(?:ask|who)\b", rest, re.I) or re.match(
+            r",? who\b", text[clause.end : clause.end + 6]
+        )
+        return not is_needed and (not remaining or (states_it and before in COPULAS and len(remaining) <= 1))
+    if any(cut.kind in (PASSWORD, CODE, KEY, MONEY) for cut in cuts) and not clause.asks:
+        return len(remaining) <= (5 if states_it else 3)
+    return len(remaining) <= (4 if states_it else ends_clause)
 
 
 def _widen_one(text: str, clause: Clause, cut: Cut) -> Cut:
@@ -67,6 +81,8 @@ def _widen_one(text: str, clause: Clause, cut: Cut) -> Cut:
     if cut.kind == NEVER_SHARE:
         return _widen_term(text, cut, before, after)
     start = cut.start
+    if labelled := _LABELLED_MEANS.search(text, max(clause.start, cut.start - 40), cut.start):
+        return replace(cut, start=labelled.start())
     if before in PREPOSITIONS | _CONTACTING | {"or", "and", "born"}:
         for word in reversed(list(WORD.finditer(text, clause.start, cut.start))):
             if word.group().lower() not in _LEADS_IN:

@@ -66,9 +66,8 @@ def _mend(left: str, removed: str, right: str, *, is_last: bool) -> str:
         is_insertion = left[-1] in "-–—" or not re.match(
             r"(?:and|but|so|i|we|it|the|does|any\w*|can|is there)\b", bare_right, re.I
         )
-        is_description = re.match(r"(?:who|whose|which)\b", removed, re.I) or removed.istitle()
-        return f"{left.rstrip(_PAUSES) if is_insertion and is_description else left} {bare_right}"
-    return left + right if right.startswith((",", ";", ":")) or left[-1] == "(" else f"{left} {right}"
+        return f"{left.rstrip(_PAUSES) if is_insertion else left} {bare_right}"
+    return left + right if right.startswith((",", ";", ":", "'s", "’s")) or left[-1] == "(" else f"{left} {right}"
 
 
 def _close_brackets(left: str, removed: str, right: str) -> tuple[str, str]:

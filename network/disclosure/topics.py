@@ -10,6 +10,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from network.disclosure.vocabulary import DATA
 from network.encoder import encode, encoder_name
 from network.encoder.store import fetch_model
 
@@ -21,26 +22,40 @@ KINDS = {
     "work": "trouble at work",
     "legal": "legal trouble",
 }
-EXAMPLES = [Path(__file__).with_name("examples") / f"{topic}.txt" for topic in (*KINDS, "ordinary")]
+EXAMPLES = [DATA / "examples" / f"{topic}.txt" for topic in (*KINDS, "ordinary")]
 SHARPNESS = 2.0
 RIDGE = 0.3
 
 
 @dataclass(frozen=True)
 class Judgment:
-    """`score` is near 1 for a personal clause, and near 0 for an ordinary one or one unlike any example."""
+    """`score` is near 1 for a personal clause, and near 0 for an ordinary one or one unlike any example.
+
+    `likeness` is the cosine to the nearest personal example.
+    """
 
     score: float
     kind: str
+    likeness: float
 
 
 def judge(clauses: Sequence[str]) -> list[Judgment]:
     if not clauses:
         return []
     examples, weights = fit_topics(encoder_name())
-    scores = _kernel(encode(clauses), examples) @ weights
+    cosines = _cosines(encode(clauses), examples)
+    scores = np.einsum("ce,ek->ck", _kernel(cosines), weights)
+    likenesses = cosines[:, : _count_personal_examples()].max(axis=1)
     kinds = list(KINDS.values())
-    return [Judgment(float(row.sum()), kinds[int(row.argmax())]) for row in scores]
+    return [
+        Judgment(float(row.sum()), kinds[int(row.argmax())], float(likeness))
+        for row, likeness in zip(scores, likenesses, strict=True)
+    ]
+
+
+@cache
+def _count_personal_examples() -> int:
+    return sum(len(file.read_text(encoding="utf-8").splitlines()) for file in EXAMPLES[:-1])
 
 
 def fitted_path(encoder: str) -> Path:
@@ -64,12 +79,16 @@ def _fit(path: Path) -> None:
     groups = [file.read_text(encoding="utf-8").splitlines() for file in EXAMPLES]
     examples = encode([clause for group in groups for clause in group])
     targets = np.repeat(np.eye(len(groups), len(KINDS)), [len(group) for group in groups], axis=0)
-    weights = np.linalg.solve(_kernel(examples, examples) + RIDGE * np.eye(len(examples)), targets)
+    weights = np.linalg.solve(_kernel(_cosines(examples, examples)) + RIDGE * np.eye(len(examples)), targets)
     draft = path.with_suffix(".draft.npz")
     np.savez(draft, examples=examples, weights=weights.astype(np.float32))
     draft.rename(path)
 
 
-def _kernel(vectors: NDArray[np.float32], examples: NDArray[np.float32]) -> NDArray[np.float32]:
+def _cosines(vectors: NDArray[np.float32], examples: NDArray[np.float32]) -> NDArray[np.float32]:
     # einsum keeps to one thread, where "@" would start a pool that competes with the other workers.
-    return np.asarray(np.exp(SHARPNESS * (np.einsum("id,jd->ij", vectors, examples) - 1)), dtype=np.float32)
+    return np.asarray(np.einsum("vd,ed->ve", vectors, examples), dtype=np.float32)
+
+
+def _kernel(cosines: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.asarray(np.exp(SHARPNESS * (cosines - 1)), dtype=np.float32)

@@ -38,10 +38,6 @@ class Transformer:
         # The tokenizer refuses lone surrogates. Each becomes one "?", so offsets still hold.
         return self._tokenizer.encode(text.encode(errors="replace").decode())
 
-    def knows(self, word: str) -> bool:
-        """Whether the word is common enough to be one token."""
-        return self._tokenizer.token_to_id(word) is not None
-
     def read(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """Yield each sequence's index and its last layer, one row a token, shortest sequence first."""
         for batch in _batch_by_length(sequences):
