@@ -134,7 +134,7 @@ def _with_dependents(clauses: Sequence[Clause], personal: dict[Clause, str]) -> 
     dropped = dict(personal)
     for previous, clause in zip(clauses, clauses[1:], strict=False):
         leans_on_it = previous in dropped and previous.sentence == clause.sentence and clause.is_dependent
-        is_attached = clause.start - previous.end <= 1 or plain_words(clause.text)[0] == "which"
+        is_attached = clause.start - previous.end <= 1 or plain_words(clause.text)[:1] == ["which"]
         if leans_on_it and is_attached and not clause.asks and len(content_words(clause.text)) <= 3:
             dropped.setdefault(clause, dropped[previous])
     for sentence, kind in {clause.sentence: kind for clause, kind in personal.items()}.items():
