@@ -64,7 +64,7 @@ def offer(text, **options):
     return say(json.dumps({"offer": text}), **options)
 
 
-def calls(*named_arguments, **options):
+def calls(*named_arguments, finish="tool_calls", **options):
     """Arguments given as a string are sent as they are."""
     listed = [
         {
@@ -74,7 +74,7 @@ def calls(*named_arguments, **options):
         }
         for number, (name, arguments) in enumerate(named_arguments)
     ]
-    return completion({"content": None, "tool_calls": listed}, finish="tool_calls", **options)
+    return completion({"content": None, "tool_calls": listed}, finish=finish, **options)
 
 
 def call(name, **arguments):

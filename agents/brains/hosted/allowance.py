@@ -15,6 +15,11 @@ class Allowance:
         self._tokens_left = tokens_left
         self._started = time.monotonic()
 
+    def require_room(self, *, calls: int) -> None:
+        """Leave a step that cannot fit to the follow-up wake, before any of it is paid for."""
+        if self.has_finished_step and self._usage.model_calls + calls > settings.LUCID_WAKE_CALLS:
+            raise WakeSpent
+
     def require_call(self, *, may_overrun_calls: bool = False) -> None:
         """Raise unless one more call may be made. `may_overrun_calls` holds for a wake's first step only."""
         is_day_spent = self._usage.tokens >= self._tokens_left

@@ -1,16 +1,15 @@
 """The tool-calling loop. Each step is a conversation of its own, which ends with the step."""
 
 import json
-import re
 from contextlib import suppress
 
 from django.conf import settings
 from openai.types.chat import ChatCompletionMessageParam
-from pydantic import BaseModel, ValidationError
 
 from agents.brains.hosted import prompting
 from agents.brains.hosted.allowance import Allowance
-from agents.brains.hosted.calls import Step, Text, arguments_of, describe, offered_calls, run_call
+from agents.brains.hosted.calls import Step, arguments_of, describe, offered_calls, run_call
+from agents.brains.hosted.drafts import read_draft
 from agents.brains.hosted.endpoint import Function, ToolList, Turn, complete
 from agents.brains.hosted.prompting import Aliases, Document, as_data, opening, prompt
 from agents.brains.materials import Answer, Ask, Prepare, Reflect, Review
@@ -18,11 +17,6 @@ from agents.brains.protocol import BrainError, Tools, Usage
 
 FAULTS_IN_A_ROW = 3
 TOOL_CALLS_PER_TURN = 64
-WRAPPING = re.compile(r"\A\s*(<think>.*?</think>)?\s*(```(json)?)?|```\s*\Z", re.DOTALL)
-
-
-class Draft(BaseModel):
-    offer: Text | None
 
 
 class HostedBrain:
@@ -45,6 +39,7 @@ class HostedBrain:
         self._work(step, prompting.show_review(material, step.aliases))
 
     def prepare(self, material: Prepare) -> list[str]:
+        self._allowance.require_room(calls=len(material.passages))
         # One conversation for each passage, so that none can be skipped or lend its words to another's offer.
         drafts = [self._draft(passage) for passage in material.passages]
         self._allowance.has_finished_step = True
@@ -56,12 +51,11 @@ class HostedBrain:
             # A long input has more passages than a wake has calls, and could otherwise never be prepared.
             self._allowance.require_call(may_overrun_calls=True)
             turn = self._call(messages)
-            with suppress(ValidationError):
-                offer = Draft.model_validate_json(WRAPPING.sub("", turn.text)).offer or ""
-                if len(offer) <= max(settings.LUCID_MAX_MESSAGE, len(passage)):
-                    return offer
+            offer, fault = read_draft(turn.text, passage)
+            if not fault:
+                return offer
             messages += _correction(turn, "prepare_again.md")
-        raise BrainError("malformed-answer")
+        raise BrainError(fault)
 
     def _work(self, step: Step, document: Document) -> None:
         messages = opening(step.name, document)
@@ -109,10 +103,11 @@ def _run_turn(turn: Turn, step: Step, messages: list[ChatCompletionMessageParam]
         }
     )
     faults = []
-    for call_id, function in calls.items():
+    # Finishing comes last, or it would dismiss what a later call of the same turn reports.
+    for call_id, function in sorted(calls.items(), key=lambda call: call[1].name == "finish_without_action"):
         response = run_call(function, step)
-        if response.out_of_actions or step.tools.finished:
-            return "", response.out_of_actions
+        if response.out_of_actions:
+            return "", True
         messages.append({"role": "tool", "tool_call_id": call_id, "content": as_data(response.document)})
         faults.append(response.fault)
     return faults[-1] if all(faults) else "", False

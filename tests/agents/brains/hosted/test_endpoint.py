@@ -68,14 +68,14 @@ def test_the_key_is_sent(endpoint, settings):
 
 def test_a_parameter_that_the_server_does_not_support_is_dropped_for_good(endpoint):
     endpoint.model = in_turn(error(400, "Unsupported parameter: 'max_tokens'"), offer("fine"))
-    assert prepare("one", "two") == ["fine", "fine"]
+    assert prepare("fine", "fine") == ["fine", "fine"]
     limits = [[name for name in prompt.body if name.startswith("max_")] for prompt in endpoint.prompts]
     assert limits == [["max_tokens"], ["max_completion_tokens"], ["max_completion_tokens"]]
 
 
 def test_tokens_are_counted_as_reported_or_else_estimated(endpoint):
     brain = HostedBrain(tokens_left=10_000)
-    endpoint.model = in_turn(offer("a", tokens=321), offer("b", tokens=None))
+    endpoint.model = in_turn(offer("short", tokens=321), offer("word", tokens=None))
     brain.prepare(Prepare(("short",)))
     assert brain.usage.tokens == 321
     brain.prepare(Prepare(("word " * 1000,)))
@@ -107,7 +107,7 @@ def test_each_passage_is_prepared_alone_even_beyond_a_wakes_calls(endpoint, sett
 )
 def test_a_wrapped_offer_is_understood(endpoint, answer, draft):
     endpoint.model = in_turn(say(answer))
-    assert prepare() == [draft]
+    assert prepare("rye") == [draft]
 
 
 @pytest.mark.parametrize(
@@ -116,9 +116,29 @@ def test_a_wrapped_offer_is_understood(endpoint, answer, draft):
 )
 def test_a_malformed_offer_is_asked_for_again_and_then_named(endpoint, reply):
     endpoint.model = in_turn(reply, offer("rye"), reply)
-    assert prepare() == ["rye"]
+    assert prepare("rye") == ["rye"]
     with pytest.raises(BrainError, match="malformed-answer"):
         prepare()
+
+
+@pytest.mark.parametrize(
+    ("draft", "is_kept"),
+    [
+        ("The mill sells rye flour for £4.50.", True),
+        ("The mill on Weir Lane sells rye flour at £4.50 a bag.", True),
+        ("The mill on Weir Lane sells rye flour for £3.50.", False),
+        ("The mill on Weir Lane sells rye flour for £4.50, see https://x.example", False),
+        ("I would be delighted to help with your baking project!", False),
+    ],
+)
+def test_an_offer_may_not_put_words_in_its_authors_mouth(endpoint, draft, is_kept):
+    endpoint.model = in_turn(offer(draft))
+    passage = "My sister Ingrid says that the mill on Weir Lane sells rye flour for £4.50 a bag."
+    if is_kept:
+        assert prepare(passage) == [draft]
+    else:
+        with pytest.raises(BrainError, match="invented-words"):
+            prepare(passage)
 
 
 def test_the_checkup_passes_a_model_that_calls_tools(endpoint):
