@@ -6,8 +6,14 @@ from django.conf import settings
 
 from lucid.embedded.home import Home
 from lucid.embedded.servers import run_servers
+from lucid.embedded.supervisor import interrupt_on_stop_signals
 
 pytest_plugins = ["tests.cast", "tests.stack"]
+
+
+def pytest_sessionstart():
+    """A run that is told to stop still stops the processes that it started."""
+    interrupt_on_stop_signals()
 
 
 @pytest.fixture(scope="session")

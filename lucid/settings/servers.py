@@ -1,11 +1,14 @@
 """Where the data lives, and the address that people reach Lucid at. Nothing here connects or writes."""
 
+import re
 import secrets
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
+import psycopg
 from django.core.exceptions import ImproperlyConfigured
+from psycopg.conninfo import conninfo_to_dict
 
 from lucid.embedded.home import Home, cache_folder
 from lucid.environment import count, flag, text
@@ -58,22 +61,25 @@ if not SECRET_KEY:
     SECRET_KEY = secrets.token_urlsafe(50)
 
 
+def _connection_parameters() -> dict[str, Any]:
+    if not LUCID_DATABASE_URL:
+        return {"dbname": "lucid", "user": "lucid", "host": str(_home.database_sockets), "port": 5432}
+    with suppress(psycopg.ProgrammingError):  # Its message would quote the password.
+        parameters = conninfo_to_dict(LUCID_DATABASE_URL)
+        if parameters.get("dbname") and re.fullmatch(r"[\d,]*", str(parameters.get("port", ""))):
+            return parameters
+    raise ImproperlyConfigured("Set LUCID_DATABASE_URL in the form postgresql://user:password@host/database.")
+
+
 def _database() -> dict[str, Any]:
-    database: dict[str, Any] = {"NAME": "lucid", "USER": "lucid", "HOST": str(_home.database_sockets), "PORT": 5432}
-    if LUCID_DATABASE_URL:
-        try:
-            known = urlsplit(LUCID_DATABASE_URL).scheme in ("postgres", "postgresql")
-            database = environ.Env.db_url_config(LUCID_DATABASE_URL) if known else {}
-        except ValueError:
-            database = {}
-        if not database.get("NAME"):
-            raise ImproperlyConfigured("Set LUCID_DATABASE_URL in the form postgresql://user:password@host/database.")
-    options = {"connect_timeout": 5, **database.get("OPTIONS", {})}
+    options = {"connect_timeout": 5, **_connection_parameters()}
+    address = {name.upper(): options.pop(name, "") for name in ("user", "password", "host", "port")}
     # Under ASGI every request has a new thread, which would open a connection of its own and never use it again.
     if pooled := text("LUCID_PROCESS") == "web":
         options["pool"] = {"min_size": 2, "max_size": count("LUCID_WEB_CONNECTIONS", 16), "timeout": 10}
-    return database | {
+    return address | {
         "ENGINE": "django.db.backends.postgresql",
+        "NAME": options.pop("dbname"),
         "OPTIONS": options,
         "CONN_MAX_AGE": 0 if pooled else 600,
         "CONN_HEALTH_CHECKS": True,
