@@ -15,6 +15,7 @@ from network import events, publishing
 from network.mailboxes import Mailboxes, acting_as
 from network.models import Contribution, Delivery, Event, Message, Request, User
 from network.refusals import Conflict, TooFast
+from network.shares import erasers
 from network.texts import clean_key, clean_sharing, clean_text
 
 CAUSES = (Event.Kind.INTEREST_SAVED, Event.Kind.CHECK_ASKED)
@@ -109,6 +110,8 @@ def delete_interest(*, interest: Interest) -> None:
         Request.objects.filter(interest_id=interest.pk).update(text="")
         Message.objects.filter(subject=interest.pk, author=interest.user).update(text="", removed=[])
         events.blank(Event.objects.filter(subject=interest.pk, author=interest.user))
+        for erase in erasers("erase_interest"):
+            erase(mailboxes, interest)
         interest.delete()
 
 

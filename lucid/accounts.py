@@ -3,29 +3,19 @@
 import json
 import zipfile
 from dataclasses import asdict, is_dataclass
-from importlib import import_module
-from types import ModuleType
 from typing import IO, Any
 
-from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
-from django.utils.module_loading import module_has_submodule
 
 from discovery.models import Finding
 from network import events
 from network.mailboxes import locked
 from network.models import Event, User
+from network.shares import shares
 from network.users import set_status
 
-OWN_APPS = ("lucid", "agents", "discovery", "network")
 REMOVAL_BATCH = 200
-
-
-def shares() -> list[ModuleType]:
-    """In the order of INSTALLED_APPS, which ends with `network`: the user's own row is erased last."""
-    own = [app for app in apps.get_app_configs() if app.name.partition(".")[0] in OWN_APPS]
-    return [import_module(f"{app.name}.account") for app in own if module_has_submodule(app.module, "account")]
 
 
 def export_account(*, user: User, to: IO[bytes]) -> None:
@@ -64,6 +54,8 @@ def remove_ingress_users(*, prefix: str = "") -> int:
     for start in range(0, len(ids), REMOVAL_BATCH):
         batch = ids[start : start + REMOVAL_BATCH]
         with locked(*batch):
+            # The database lets an event go only while it can see whose it was.
+            Event.objects.filter(author__in=batch).delete()
             User.objects.filter(pk__in=batch).delete()
             orphans = Finding.objects.filter(citations=None)
             events.blank(Event.objects.filter(finding__in=orphans))

@@ -9,6 +9,7 @@ from network import events, offers
 from network.mailboxes import Mailboxes, acting_as
 from network.models import Delivery, Event, Input, Sharing, User
 from network.refusals import Conflict
+from network.shares import erasers
 from network.texts import clean_key, clean_sharing, clean_text
 
 
@@ -70,6 +71,8 @@ def delete_input(*, told: Input) -> None:
         _stop_preparing(mailboxes, told, Delivery.Outcome.WITHDRAWN)
         offers.erase(told.offers.all())
         events.blank(Event.objects.filter(author=told.user, subject=told.pk))
+        for erase in erasers("erase_input"):
+            erase(mailboxes, told)
         Input.objects.filter(pk=told.pk).delete()
 
 
