@@ -30,6 +30,10 @@ class RemarkView:
     verdict: str
     created_at: datetime
 
+    @property
+    def verdict_in_words(self) -> str:
+        return Finding.Verdict(self.verdict).label.capitalize() if self.verdict else ""
+
 
 @dataclass(frozen=True)
 class Cycle:
@@ -79,7 +83,7 @@ def describe_story(*, interest: Interest) -> Story:
 
 def _cycle(request: Request, before: Request | None, remarks: list[Event], findings: list[Finding]) -> Cycle:
     carried = [
-        _remark(remark)
+        describe_remark(remark)
         for remark in reversed(remarks)
         if remark.created_at <= request.created_at and (before is None or remark.created_at > before.created_at)
     ]
@@ -95,9 +99,9 @@ def _follow_through(
     remark: Event, note: Event | None, requests: list[Request], findings: list[Finding]
 ) -> FollowThrough:
     if note is None or remark.pk not in note.sources:
-        return FollowThrough(_remark(remark), None, None, None)
+        return FollowThrough(describe_remark(remark), None, None, None)
     return FollowThrough(
-        remark=_remark(remark),
+        remark=describe_remark(remark),
         note=note.text,
         request=next((_said(one) for one in requests if one.created_at > note.created_at), None),
         finding=next((_said(one) for one in findings if one.created_at > note.created_at), None),
@@ -108,6 +112,6 @@ def _said(row: Event | Request | Finding) -> Said:
     return Said(row.pk, row.text, row.created_at)
 
 
-def _remark(event: Event) -> RemarkView:
+def describe_remark(event: Event) -> RemarkView:
     kind = "guidance" if event.kind == Event.Kind.GUIDANCE_GIVEN else "feedback"
     return RemarkView(kind, event.text, event.payload.get("verdict", ""), event.created_at)

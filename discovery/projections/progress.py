@@ -23,6 +23,17 @@ class Progress(StrEnum):
     REVIEWED_WITHOUT_FINDING = "reviewed-without-finding"
 
 
+_HEADLINES = {
+    Progress.PREPARING: "Preparing",
+    Progress.AWAITING_APPROVAL: "Needs your approval",
+    Progress.NOT_SHARED: "Not shared",
+    Progress.WAITING_FOR_NETWORK: "Listening",
+    Progress.MESSAGES_PENDING_REVIEW: "Something came in",
+    Progress.FINDING_REPORTED: "Found something",
+    Progress.REVIEWED_WITHOUT_FINDING: "Nothing new yet",
+}
+
+
 @dataclass(frozen=True)
 class Wording:
     """A request that was shared, or waits to be."""
@@ -48,6 +59,10 @@ class InterestView:
     held: Wording | None
     findings: int
     new_findings: int
+
+    @property
+    def headline(self) -> str:
+        return _HEADLINES[self.progress] if self.state == Interest.State.OPEN else self.state.capitalize()
 
 
 @dataclass(frozen=True)
@@ -173,7 +188,7 @@ def _explanation(facts: _Facts, progress: Progress, findings: int) -> str:
         Progress.PREPARING: "Your agent is working out the least that it needs to share.",
         Progress.AWAITING_APPROVAL: "A request is waiting for your approval. It has not left.",
         Progress.NOT_SHARED: "No request is out: it was declined, withdrawn or expired, or nothing could be shared. "
-        "Edit it, or check again.",
+        "Edit it, or ask again.",
         Progress.WAITING_FOR_NETWORK: "Nobody has offered anything yet. The request stays open, so you will hear "
         "when someone does.",
         Progress.MESSAGES_PENDING_REVIEW: "Something has come in, and your agent has yet to read it.",

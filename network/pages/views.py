@@ -79,6 +79,16 @@ def action(view: Callable[..., HttpResponseBase | None]) -> View:
     return never_cache(login_required(require_POST(act), login_url="sign-in"))
 
 
+def after_first_visit(view: View) -> View:
+    """Under `@page`: nobody is invited to ask or tell before they have consented."""
+
+    @wraps(view)
+    def show(request: PageRequest, **arguments: Any) -> HttpResponseBase:
+        return view(request, **arguments) if request.user.consented_at else redirect("welcome")
+
+    return show
+
+
 def show_refusal(request: HttpRequest, refusal: Refusal, view: View | None = None) -> HttpResponseBase:
     """The page that the form was on, or else `view`, with the refusal beside the form and its text kept."""
     address = urlsplit(request.get_full_path() if view else _form_page(request))

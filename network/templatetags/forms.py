@@ -31,7 +31,7 @@ class FormNode(template.Node):
 
     def render(self, context: Context) -> str:
         name, *arguments = (part.resolve(context) for part in self.route)
-        action = reverse(name, args=arguments)
+        action = reverse(name, args=[argument for argument in arguments if argument])
         refused = getattr(context["request"], "refused", None)
         form = Form(
             id=f"form-{hashlib.sha256(action.encode()).hexdigest()[:10]}",

@@ -7,16 +7,18 @@ from typing import Any
 
 from django import template
 from django.template import Context
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import dateformat, timezone
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from network.disclosure import Removal
 from network.models import User
-from network.outbox import own_messages
+from network.pages.sharing import who_may_see
+from network.projections.outbox import held_messages
 
 register = template.Library()
+register.filter(who_may_see)
 
 # Direction marks end a link, because they could make its address read as another.
 _LINK = re.compile(r"\bhttps?://[^\s<>\"“”\u200e\u200f\u202a-\u202e\u2066-\u2069]+", re.IGNORECASE)
@@ -85,13 +87,10 @@ def when(moment: datetime) -> SafeString:
 
 @register.inclusion_tag("parts/nav_link.html", takes_context=True)
 def nav_link(context: Context, route: str, label: str, count: int = 0) -> dict[str, Any]:
-    try:
-        address = reverse(route)
-    except NoReverseMatch:
-        address = "/"
+    address = reverse(route)
     return {"address": address, "label": label, "count": count, "current": context["request"].path == address}
 
 
 @register.simple_tag
 def held_count(user: User) -> int:
-    return own_messages(viewer=user).filter(state="held", expires_at__gt=timezone.now()).count()
+    return held_messages(viewer=user).count()

@@ -28,3 +28,16 @@ function revealRefusals() {
 
 revealRefusals();
 document.addEventListener("htmx:afterSettle", revealRefusals);
+
+for (const field of document.querySelectorAll("[data-time-zone]")) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+
+// Browsers offer the clipboard only over https and on localhost.
+for (const button of navigator.clipboard ? document.querySelectorAll("[data-copy]") : []) {
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(document.getElementById(button.dataset.copy).textContent);
+    button.textContent = "Copied";
+  });
+}

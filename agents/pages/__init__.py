@@ -1,0 +1,1 @@
+"""Pages about what a user's agent is doing."""

@@ -1,0 +1,1 @@
+"""Pages about asking, interests and findings."""

@@ -1,0 +1,1 @@
+"""Pages that span every app: Home, the first visit and settings."""
