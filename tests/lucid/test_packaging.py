@@ -36,6 +36,8 @@ def install(folder, python):
     subprocess.run([*pip, "install", "-q", "--no-deps", *folder.glob("*.whl")], check=True)
     # The checkout's own entry there is a .pth file, which is not followed from a folder added this way.
     (venv / "lib" / PYTHON / "site-packages/dependencies.pth").write_text(DEPENDENCIES)
+    # Another release of Python may need a package more.
+    subprocess.run([*pip, "install", "-q", *folder.glob("*.whl")], check=True)
     return [str(venv / "bin/lucid")]
 
 
