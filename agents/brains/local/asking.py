@@ -40,6 +40,12 @@ _GIVING = re.compile(
         |looking\ for\ (?:\w+\ ){{0,3}}(?:work|job|role))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_OFFER = re.compile(
+    r"""\b(?:(?:'m|'re|am|are|is)\ selling|for\ (?:sale|rent|hire)
+        |to\ (?:let|rent)|giv(?:e|ing)\ away|going\ (?:free|spare)|you\ can\ (?:have|borrow)|welcome\ to|happy\ to
+        |(?<!not\ )(?<!n't\ )recommend)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _MUTUAL = re.compile(
     r"""\b(?:an?\ (?:[\w-]+\ ){0,2}(?:partner|buddy|companion|flatmate|housemate|roommate|co-?founder)
         |(?:people|someone|anyone|others)\ (?:to|who\ wants?\ to)\ (?:join|share|swap|(?:\w+\ ){1,3}with\b(?!\ \w))
@@ -75,3 +81,8 @@ def only_asks(text: str) -> bool:
 def seeks_seekers(text: str) -> bool:
     """Whether someone who is asking too would be the answer: a tennis partner, a lift to share, a buyer."""
     return bool(_MUTUAL.search(text.replace("’", "'")))
+
+
+def plainly_offers(text: str) -> bool:
+    """Whether the wording offers or recommends something outright, which small talk does not."""
+    return bool(_OFFER.search(text.replace("’", "'")))

@@ -28,7 +28,12 @@ class TooMuch:
     words: str
 
 
-Change = Line | Lift | TooMuch
+@dataclass(frozen=True)
+class TakeBack:
+    """Drops the newest line."""
+
+
+Change = Line | Lift | TakeBack | TooMuch
 
 
 def read_guidance(text: str) -> Iterator[Change]:
@@ -43,6 +48,8 @@ def read_guidance(text: str) -> Iterator[Change]:
 def _read_clause(clause: str) -> list[Change]:
     if phrasings.RESET.fullmatch(clause):
         return [Lift()]
+    if phrasings.TAKE_BACK.fullmatch(clause):
+        return [TakeBack()]
     if limits := _limits(clause):
         return limits
     for measure, pattern in phrasings.TOO_MUCH.items():
@@ -59,16 +66,22 @@ def _read_clause(clause: str) -> list[Change]:
 
 
 def _read_loosely(clause: str) -> list[Change]:
-    talk = terms(phrasings.TALK)
-    rest = [word for word in key_words(clause) if stem(word) not in talk]
-    subject = " ".join(rest)
-    # Words from different ends of a clause are no subject.
-    if not 0 < len(rest) <= LOOSE_SUBJECT or subject not in " ".join(words(clause)):
+    if not (subject := _loose_subject(clause)):
         return []
     if phrasings.ALLOWING.search(clause):
         return [Lift(subject)]
     rejects, insists = phrasings.REJECTING.search(clause), phrasings.INSISTING.search(clause)
     return _rules(Label.NOT if rejects else Label.ONLY, subject) if bool(rejects) != bool(insists) else []
+
+
+def _loose_subject(clause: str) -> str:
+    if times := sorted(facts.days(clause)) or sorted(facts.hours(clause)):
+        return " or ".join(f"{time.capitalize()}s" for time in times)
+    talk = terms(phrasings.TALK)
+    rest = [word for word in key_words(clause) if stem(word) not in talk]
+    subject = " ".join(rest)
+    # Words from different ends of a clause are no subject.
+    return subject if len(rest) <= LOOSE_SUBJECT and subject in " ".join(words(clause)) else ""
 
 
 def _limits(clause: str) -> list[Change]:
@@ -92,6 +105,7 @@ def _rules(label: Label, subject: str) -> list[Change]:
         subject = re.split(r" (?:over|than|to) ", subject)[0]
     if label != Label.NOT and (denied := re.fullmatch(r"(?:without|not|no|avoid) (.+)", subject, re.IGNORECASE)):
         label, subject = Label.NOT, denied[1]
+    subject = re.sub(r",? (?:like|such as|e\.g\.) ", " or ", subject)
     options = alternatives(subject)
     if (
         phrasings.VAGUE.search(subject)

@@ -1,7 +1,7 @@
 """Turns guidance and feedback into the next working note. Where two remarks disagree, the newer wins."""
 
 from agents.brains.local import facts
-from agents.brains.local.guidance import Lift, TooMuch, alternatives, read_guidance
+from agents.brains.local.guidance import Lift, TakeBack, TooMuch, alternatives, read_guidance
 from agents.brains.local.mentions import Encode, is_time, same_subject
 from agents.brains.local.note import Label, Line, read_note, shorten, write_note
 from agents.brains.local.words import names, terms
@@ -35,6 +35,8 @@ class _Draft:
         for change in read_guidance(remark.text):
             if isinstance(change, Lift):
                 self._lift(change.subject)
+            elif isinstance(change, TakeBack):
+                self.lines = self.lines[:-1]
             elif isinstance(change, TooMuch):
                 self._add(_limit_below(remark.finding, change), before)
             else:

@@ -6,18 +6,19 @@ from functools import cache
 from pathlib import Path
 
 from agents.brains.local import facts
-from agents.brains.local.words import key_words, negated_terms, stem, terms
+from agents.brains.local.words import key_words, negated_terms, stem, terms, words
 from agents.brains.materials import Vector
 
 Encode = Callable[[Sequence[str]], Vector]
 
-SYNONYM = 0.74  # Below this the encoder cannot tell a synonym from a sibling, such as wheat from rye.
+SYNONYM = 0.8  # Below this the encoder cannot tell a synonym from a sibling, such as wheat from rye.
 DENIAL_REACH = 3
 _FREE = re.compile(r"(?<![\w-])free\b|\bno (?:charge|cost|fee)\b|\bcosts? nothing\b|\bgiving away\b", re.IGNORECASE)
 _FILLERS = terms(
     "allow accept take include involve use based friendly suitable available option place type food dish product item "
     "area near real actual proper related role job class course lesson event venue brand model version"
 )
+_LINKS = {"with", "who", "that", "which"}
 _TIME_WORDS = terms("day time week during early late class session event")
 
 
@@ -35,6 +36,8 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode) -> bool:
         return bool(_FREE.search(text))
     understood = terms(interest) | _FILLERS
     wanted = [word for word in key_words(subject) if stem(word) not in understood] or key_words(subject)
+    if set(words(subject)[1:-1]) & _LINKS:  # in "comes with delivery", the last word is the point
+        wanted = wanted[-1:]
     if lacking := negated_terms(subject):  # "gluten free" is met by a text that also denies gluten
         return lacking <= negated_terms(text, DENIAL_REACH)
     affirmed = terms(text) - negated_terms(text, DENIAL_REACH)

@@ -13,6 +13,7 @@ from agents.brains.materials import Passage, Source, Vector
 from network.passages import split_sentences
 
 SAME = 0.72
+RELATED = 0.6
 SHARED_TERMS_WEIGHT = 1.2
 ADDED_SENTENCE_TERMS = 4
 REPEATED_SHARE = 0.7
@@ -43,11 +44,11 @@ def compare(source: Source, findings: Sequence[Passage], request: Passage) -> No
     changed = False
     for likeness, finding in ranked:
         new, old = source.text.replace("’", "'"), finding.text.replace("’", "'")
-        if likeness < SAME or _names_another(new, old, request.text) or asking_share(new) > asking_share(old) + 0.5:
+        if likeness < RELATED or _names_another(new, old, request.text) or asking_share(new) > asking_share(old) + 0.5:
             continue
         if _CHANGE.search(new) and not _CHANGE.search(old):
             changed = True
-        elif not _contradicts(new, old) and not _adds(new, old):
+        elif likeness >= SAME and not _contradicts(new, old) and not _adds(new, old):
             return Novelty(restates=finding)
     return Novelty(announces_change=changed)
 

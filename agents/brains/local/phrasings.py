@@ -20,7 +20,7 @@ _DROP = r"(?:never mind|forget|ignore|drop|remove|lift|scrap|scratch)(?: about)?
 _WANT = r"(?:want|need|like|interested in|after|care about|looking for)"
 
 CLAUSE_BREAK = re.compile(
-    r"""\s*;\s* | \s+[-–—]\s+ | (?<!thing)(?<!where),?\s+but\s+ | ,?\s+(?:so|because|since)\s+
+    r"""\s*;\s* | \s+[-–—]\s+ | (?<!thing)(?<!where)(?<!anyone),?\s+but\s+ | ,?\s+(?:so|because|since)\s+
     | \s+(?=(?:rather\ than|instead\ of)\b)
     | (?:,\s*(?:and\ )?|\s+and\s+)(?=(?:no|not|nothing|never|only|just|i|we|it|they|my|don't|under|max|at\ most|ideally
         |preferably|please|too|avoid|skip|forget|make|keep|must)\b)""",
@@ -32,7 +32,7 @@ OPENING = re.compile(
     re.IGNORECASE,
 )
 CLOSING = re.compile(
-    r"(?:,? (?:please|pls|thanks|thank you|from now on|for now|though|at all|for me|for us|in it|in them))*"
+    r"(?:,? (?:please|pls|thanks|thank you|from now on|for now|though|at all|for me|for us|in it|in them|actually|this (?:year|time)))*"
     r"[ .!?,]{0,20}$",
     re.IGNORECASE,
 )
@@ -45,6 +45,7 @@ RESET = re.compile(
     rf"start (?:over|again|afresh)|anything goes|{_DROP} (?:everything|all)(?: (?:that|of that|i|my|the rules)\b.*)?",
     re.IGNORECASE,
 )
+TAKE_BACK = re.compile(rf"(?:{_DROP}|undo|cancel) (?:that|my last \w+)", re.IGNORECASE)
 TOO_MUCH = {"money": r"too (?:expensive|dear|pricey|costly)", "distance": r"too far", "duration": r"too (?:long|slow)"}
 LIMIT = re.compile(
     r"\b(?:under|below|less than|up to|at most|max(?:imum)?|within|budget|limit|cheaper than|or less|tops|cap"
@@ -84,7 +85,7 @@ RULES = {
         rf"{_I}(?:can't|cannot|can not|won't|{_DONT}) (?!know|think|understand|afford|see|remember|forget)X{_NOW}",
         r"(?:it |they )?(?:must|should|can)(?:n't|'t| not) X",
         r"(?:no more|no|not|nothing|nowhere|none|never|avoid|skip|exclude|ignore|leave out|rule out|without|stop|drop"
-        rf"|any(?:thing|where) (?:but|except)|except|rather than|instead of|forget|enough|steer clear of) X{_NOW}",
+        rf"|any(?:thing|where|one) (?:but|except|other than)|except|rather than|instead of|forget|enough|steer clear of) X{_NOW}",
         r"X (?:is|are) (?:no good|no use|useless|a no|impossible|out|out of the question|off the table)",
         r"X (?:is not|are not|isn't|aren't) (?:an option|useful|ok|wanted|possible|any good|my thing|suitable)",
         r"X (?:won't|doesn't|don't|will not|does not|do not) (?:work|suit|help|interest)(?: me| us)?",
@@ -110,17 +111,22 @@ RULES = {
 }
 # For a short clause in none of those forms: its attitude, from one word, and its subject, from what is left.
 ALLOWING = re.compile(
-    rf"\b(?:no (?:object|issue|problem|longer (?:matters?|appl))|(?<!not )(?<!n't ){_FINE}|whatever|irrelevant now)",
+    rf"\b(?:no (?:object|issue|problem|longer (?:matters?|appl))|(?<!not )(?<!n't ){_FINE}|whatever|irrelevant now)"
+    r"|^(?:i|we)(?:'m|'re| am| are) (?:free|available|open to)\b.*\b(?:now|again|too)$",
     re.IGNORECASE,
 )
 REJECTING = re.compile(
-    r"\b(?:no|nothing|never|refuse|impossible|rid|done with|bored|hates?|dislikes?|avoid|exclude|ban|off limits"
+    r"\b(?:no|nothing|never|refuse|impossible|rid|done with|bored|hates?|dislikes?|avoid\w*|exclude\w*|ban|off limits"
+    r"|difficult|tricky|awkward|a problem|an issue|uncomfortable|scared|afraid of|against|away from|other than"
+    r"|(?:not|n't) (?:comfortable|happy|ideal|good|great|possible)"
     r"|deal-?breaker|no-go|ruled out|filter out|cut out|spare me|unsuitable|won't|can't|cannot|pass on|gone off"
-    r"|given up|quit|(?:not|n't) (?:\w+ )?(?:want|like|interested|keen|need|suit|work|eat|do|for (?:me|us)))\b",
+    r"|given up|quit|already|too (?:much|\w+ for)|let (?:me|us) down"
+    r"|(?:not|n't) (?:\w+ )?(?:want|like|interested|keen|need|suit|work|eat|do|for (?:me|us)))\b",
     re.IGNORECASE,
 )
 INSISTING = re.compile(
-    r"\b(?:only|must|exclusively|solely|strictly|essential|insist|required?|has to|have to)\b", re.IGNORECASE
+    r"\b(?:only|must|exclusively|solely|strictly|essential|insist|required?|has to|have to|(?:switched|changed) to)\b",
+    re.IGNORECASE,
 )
 TALK = """
 suggest suggestion result finding option idea recommendation hear see send show mention interested keen suit suitable
@@ -128,14 +134,15 @@ work eat pay bother consider accept go try stand fan longer anymore absolutely d
 honestly afraid sorry rather prefer object issue problem matter fine ok okay happy good great wife husband partner son
 daughter kid family cut filter rule spare pass gone given limit deal breaker refuse impossible rid bored hate dislike
 avoid exclude ban unsuitable cannot quit never nothing exclusively solely strictly essential insist require acceptable
-alright allowed welcome possible whatever back
+alright allowed welcome possible whatever back already tried down difficult tricky awkward comfortable uncomfortable scared
+against away using ideal switched changed
 """
 # What stands between the rule's own words and its subject: "don't | bother with anything that needs | a car".
 LEAD_IN = re.compile(
     rf"^(?:(?:{_SHOW}|{_WANT}|to hear about|to do with|bother(?: me)?(?: with)?|any(?:thing|where)?|some(?:thing|where)?"
     r"|things|ones?|places|options|stuff|those|results|findings|(?:that|which|where)(?:'s| is| are)?|about|with|to|be"
     r"|needs|needing|requir(?:es?|ing)|involv(?:es?|ing)|contain(?:s|ing)?|uses?|have|own|eat|do|take|make|stand"
-    r"|manage|include|care for|more)(?: |$))+",
+    r"|manage|consider|accept|include|care for|more)(?: |$))+",
     re.IGNORECASE,
 )
 TRAITS = {"vegetarian": "meat or fish", "vegan": "meat, fish, dairy or eggs", "teetotal": "alcohol"}

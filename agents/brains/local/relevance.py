@@ -6,31 +6,35 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agents.brains.local.asking import asking_share, seeks_seekers
+from agents.brains.local.asking import asking_share, plainly_offers, seeks_seekers
 from agents.brains.local.reference import load_reference
 from agents.brains.local.words import key_words, stem, terms
 from agents.brains.materials import Vector
 
-BASE = 0.275
+BASE = 0.285
 CROWD_WEIGHT = 0.65
 CROWD_RANK = 15
 BACKGROUND_RANK = 10
 # With hardly anyone near the request, a passage is unlikely to be near it by chance.
-LONE_RELIEF = 0.13
+LONE_RELIEF = 0.14
 FEW = 3
 NEAR_THE_BEST = 0.18
 # Between these levels a crowd goes from unrelated to wholly on the request's subject.
 SPARSE, DENSE = 0.3, 0.4
 COVERAGE_WEIGHT = 0.3
 EXPECTED_COVERAGE = 0.4
-# Many true answers must not silence each other: where the whole crowd is this near, its leaders need be no nearer.
-SATURATED = 0.53
+# Many true answers must not silence each other. Where nobody stands out from a dense crowd, or the request is so
+# brief that many could answer it, the crowd's leaders pass at this height.
+LEADERS_HEIGHT = 0.48
+FEW_TERMS = 4
+LEVEL_AT_THE_TOP = 0.11
 LEADERS = 3
 ROUNDING = 0.002  # the crowd is measured on half-precision vectors
-ASKING_WORDS_WEIGHT = 0.45
+ASKING_WORDS_WEIGHT = 0.6
 ASKING_WEIGHT = 0.08
 SMALL_TALK_WEIGHT = 0.07
 ECHO_WEIGHT = 0.25
+SEVERAL_TERMS = 6
 DOUBT_FROM = -0.3
 SHORT_WEIGHT = 0.03
 FULL_LENGTH = 120
@@ -50,7 +54,9 @@ class Bar:
         self._relief = float(np.interp(len(crowd), (1, FEW), (LONE_RELIEF, 0)))
         self._relief_from = max(crowd, default=0.0) - NEAR_THE_BEST
         self._density = float(np.interp(level, (SPARSE, DENSE), (0, 1)))
-        self._leaders_from = crowd[LEADERS - 1] - ROUNDING if level >= SATURATED else math.inf
+        brief = len(self._weights) < FEW_TERMS
+        saturated = level >= SPARSE and (brief or (level >= DENSE and crowd[0] - level <= LEVEL_AT_THE_TOP))
+        self._leaders_from = crowd[LEADERS - 1] - ROUNDING if saturated else math.inf
 
     def margin(self, text: str, vector: Vector) -> float:
         """By how much the passage clears the bar, in cosine; below zero it does not."""
@@ -63,17 +69,18 @@ class Bar:
         height = self._height + COVERAGE_WEIGHT * self._density * (EXPECTED_COVERAGE - covered)
         if cosine >= self._relief_from:
             height -= self._relief
-        return min(height, SATURATED) if cosine >= self._leaders_from else height
+        return min(height, LEADERS_HEIGHT) if cosine >= self._leaders_from else height
 
     def _doubt(self, text: str, vector: Vector, covered: float) -> float:
         # Manner is judged with the request taken out, or a good answer would look like its question.
         rest = without(vector, self._vector)
         asking = ASKING_WEIGHT * max(0.0, self._reference.asking(rest) - DOUBT_FROM)
         asking += ASKING_WORDS_WEIGHT * asking_share(text)
-        # Small talk that echoes the request's words owes its cosine to them.
-        small_talk = (SMALL_TALK_WEIGHT + ECHO_WEIGHT * covered) * max(0, self._reference.small_talk(rest) - DOUBT_FROM)
+        # Small talk that echoes several of the request's words owes its cosine to them.
+        echo = covered * min(1, len(self._weights) / SEVERAL_TERMS)
+        small_talk = (SMALL_TALK_WEIGHT + ECHO_WEIGHT * echo) * max(0, self._reference.small_talk(rest) - DOUBT_FROM)
         shortness = SHORT_WEIGHT * math.log(FULL_LENGTH / min(FULL_LENGTH, max(len(text.encode()), 20)))
-        return asking * self._doubts_askers + small_talk + shortness
+        return asking * self._doubts_askers + small_talk * (not plainly_offers(text)) + shortness
 
 
 def without(vector: Vector, subject: Vector) -> Vector:

@@ -8,9 +8,9 @@ from agents.brains.local.relevance import without
 from agents.brains.materials import Source, Vector
 
 PREFERENCE = 0.08
-UNRELATED = 0.3  # Two different answers to one request are about this alike, once the request is taken out.
-LIKED_WEIGHT = 0.3
-DISLIKED_WEIGHT = 1.0
+UNRELATED = 0.4  # Two different answers to one request are about this alike, once the request is taken out.
+LIKED_WEIGHT = 0.5
+DISLIKED_WEIGHT = 1.5
 
 
 class Wishes:
