@@ -1,0 +1,1 @@
+"""\"Can you help?\": a request that nobody has answered is shown to a few likely people."""

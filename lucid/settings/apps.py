@@ -1,6 +1,7 @@
 """Lucid's own apps. Higher ones come first, because accounts are erased in this order."""
 
 OWN_APPS = [
+    "lucid.pages",
     "lucid",
     "simulator",
     "agents",
@@ -10,3 +11,4 @@ OWN_APPS = [
     "network.sign_in",
     "network",
 ]
+from lucid.settings.introductions import *  # noqa: E402, F403
