@@ -103,7 +103,9 @@ def _subject(patterns: phrasings.Patterns, clause: str) -> str:
 def _rules(label: Label, subject: str) -> list[Change]:
     if label == Label.PREFERS:
         subject = re.split(r" (?:over|than|to) ", subject)[0]
-    if label != Label.NOT and (denied := re.fullmatch(r"(?:without|not|no|avoid) (.+)", subject, re.IGNORECASE)):
+    if label != Label.NOT and (
+        denied := re.fullmatch(r"(?:(?:.+ )?without|not|no|avoid) (.+)", subject, re.IGNORECASE)
+    ):
         label, subject = Label.NOT, denied[1]
     subject = re.sub(r",? (?:like|such as|e\.g\.) ", " or ", subject)
     options = alternatives(subject)

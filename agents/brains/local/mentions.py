@@ -19,7 +19,7 @@ _FILLERS = terms(
     "area near real actual proper related role job class course lesson event venue brand model version"
 )
 _LINKS = {"with", "who", "that", "which"}
-_TIME_WORDS = terms("day time week during early late class session event")
+_TIME_WORDS = terms("day time week during early late class session event work suit")
 
 
 def is_time(subject: str) -> bool:

@@ -32,7 +32,8 @@ OPENING = re.compile(
     re.IGNORECASE,
 )
 CLOSING = re.compile(
-    r"(?:,? (?:please|pls|thanks|thank you|from now on|for now|though|at all|for me|for us|in it|in them|actually|this (?:year|time)))*"
+    r"(?:,? (?:please|pls|thanks|thank you|from now on|for now|though|at all|for me|for us|in it"
+    r"|in them|actually|this (?:year|time)))*"
     r"[ .!?,]{0,20}$",
     re.IGNORECASE,
 )
@@ -85,7 +86,8 @@ RULES = {
         rf"{_I}(?:can't|cannot|can not|won't|{_DONT}) (?!know|think|understand|afford|see|remember|forget)X{_NOW}",
         r"(?:it |they )?(?:must|should|can)(?:n't|'t| not) X",
         r"(?:no more|no|not|nothing|nowhere|none|never|avoid|skip|exclude|ignore|leave out|rule out|without|stop|drop"
-        rf"|any(?:thing|where|one) (?:but|except|other than)|except|rather than|instead of|forget|enough|steer clear of) X{_NOW}",
+        rf"|any(?:thing|where|one) (?:but|except|other than)|except|rather than|instead of|forget"
+        rf"|enough|steer clear of) X{_NOW}",
         r"X (?:is|are) (?:no good|no use|useless|a no|impossible|out|out of the question|off the table)",
         r"X (?:is not|are not|isn't|aren't) (?:an option|useful|ok|wanted|possible|any good|my thing|suitable)",
         r"X (?:won't|doesn't|don't|will not|does not|do not) (?:work|suit|help|interest)(?: me| us)?",
@@ -134,15 +136,16 @@ work eat pay bother consider accept go try stand fan longer anymore absolutely d
 honestly afraid sorry rather prefer object issue problem matter fine ok okay happy good great wife husband partner son
 daughter kid family cut filter rule spare pass gone given limit deal breaker refuse impossible rid bored hate dislike
 avoid exclude ban unsuitable cannot quit never nothing exclusively solely strictly essential insist require acceptable
-alright allowed welcome possible whatever back already tried down difficult tricky awkward comfortable uncomfortable scared
-against away using ideal switched changed
+alright allowed welcome possible whatever back already tried down difficult tricky awkward comfortable
+uncomfortable scared against away using ideal switched changed
 """
 # What stands between the rule's own words and its subject: "don't | bother with anything that needs | a car".
 LEAD_IN = re.compile(
-    rf"^(?:(?:{_SHOW}|{_WANT}|to hear about|to do with|bother(?: me)?(?: with)?|any(?:thing|where)?|some(?:thing|where)?"
+    rf"^(?:(?:{_SHOW}|{_WANT}|to hear about|to do with|bother(?: me)?(?: with)?|any(?:thing|where)?"
+    r"|some(?:thing|where)?"
     r"|things|ones?|places|options|stuff|those|results|findings|(?:that|which|where)(?:'s| is| are)?|about|with|to|be"
     r"|needs|needing|requir(?:es?|ing)|involv(?:es?|ing)|contain(?:s|ing)?|uses?|have|own|eat|do|take|make|stand"
-    r"|manage|consider|accept|include|care for|more)(?: |$))+",
+    r"|manage|buy|consider|accept|include|care for|more)(?: |$))+",
     re.IGNORECASE,
 )
 TRAITS = {"vegetarian": "meat or fish", "vegan": "meat, fish, dairy or eggs", "teetotal": "alcohol"}
