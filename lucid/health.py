@@ -1,18 +1,22 @@
 """Whether Lucid can do its job."""
 
-from datetime import timedelta
-
-from django.core.cache import cache
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.db import Error, connection
 from django.http import HttpRequest, JsonResponse
-from django.utils import timezone
-from django.views.decorators.cache import never_cache
 from redis import RedisError
 
-from agents.sweep import HEARTBEAT
+from lucid import heartbeats
 
 # The sweep queues behind other work, which with a hosted model can take minutes.
-SWEEP_OVERDUE = timedelta(minutes=5)
+SWEEP_OVERDUE = 5 * 60
+SILENCE = 30
+
+
+def silent(ages: dict[str, float]) -> list[str]:
+    """Which of "beat" and "worker" have missed several heartbeats."""
+    patience = {"beat": max(SILENCE, 3 * settings.LUCID_SWEEP_SECONDS), "worker": SILENCE}
+    return [name for name, seconds in patience.items() if ages[name] > seconds]
 
 
 def problems() -> list[str]:
@@ -23,15 +27,16 @@ def problems() -> list[str]:
     except Error:
         found.append("The database does not answer.")
     try:
-        swept = cache.get(HEARTBEAT)
+        ages = heartbeats.ages()
     except RedisError:
         return [*found, "The broker does not answer."]
-    if swept is None or timezone.now() - swept > SWEEP_OVERDUE:
-        found.append("No sweep has run lately, so Beat or the workers are not running.")
+    if ages["sweep"] > SWEEP_OVERDUE:
+        causes = {"beat": "Beat is not running.", "worker": "No worker is running."}
+        found += [causes[name] for name in silent(ages)] or ["No sweep has finished lately."]
     return found
 
 
-@never_cache
+@login_not_required
 def healthz(request: HttpRequest) -> JsonResponse:
     found = problems()
     return JsonResponse({"ok": not found, "problems": found}, status=503 if found else 200)

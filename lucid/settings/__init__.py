@@ -4,6 +4,7 @@ import django_stubs_ext
 
 from lucid.settings.brains import *  # noqa: F403
 from lucid.settings.limits import *  # noqa: F403
+from lucid.settings.logs import *  # noqa: F403
 from lucid.settings.servers import *  # noqa: F403
 from lucid.settings.sign_in import *  # noqa: F403
 from lucid.settings.tasks import *  # noqa: F403

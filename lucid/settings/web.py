@@ -42,6 +42,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "lucid.middleware.Headers",
+    "lucid.middleware.NoNul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -50,7 +52,12 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "lucid.middleware.SignInRequired",
+    "lucid.middleware.Members",
+    "lucid.middleware.Refusals",
 ]
+# No address, and so no one-time link, goes to another site. "no-referrer" would also blank the Origin that CSRF checks.
+SECURE_REFERRER_POLICY = "same-origin"
 
 TEMPLATES = [
     {

@@ -1,0 +1,1 @@
+for (const field of document.querySelectorAll("[data-select]")) field.addEventListener("focus", () => field.select());
