@@ -1,5 +1,6 @@
 """Feeds, and the addresses that users may supply. `docs/feeds.md` explains each."""
 
+import sys
 from ipaddress import ip_network
 
 from django.core.exceptions import ImproperlyConfigured
@@ -21,3 +22,6 @@ def _networks(name: str) -> list[str]:
 
 
 LUCID_ALLOW_PRIVATE_ADDRESSES = _networks("LUCID_ALLOW_PRIVATE_ADDRESSES")
+
+# While only `apps` imports this module, its names would not otherwise reach the settings.
+vars(sys.modules["lucid.settings"]).update({name: value for name, value in vars().items() if name.startswith("LUCID_")})
