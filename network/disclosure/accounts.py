@@ -17,7 +17,10 @@ _OTHER_LABELS = (
     r"reservation|confirmation|order|tracking|case|invoice|permit|loyalty|flyer|meter|reference|ref|pnr|vin|imei|"
     r"registration|reg|plate|my id|id number|id card|national id|application|prescription"
 )
-_VALUE = r"(?:(?-i:[A-Z]{1,4} )|[a-z]{2} (?=\d\d ))?(?=[a-z/-]{0,12}\d)[a-z\d][a-z\d/-]{1,30}+(?: (?:\d{2,6}+(?![\w%]|[.:]\d)|(?-i:[A-Z]{3}|[A-D])\b)){0,6}"
+_VALUE = (
+    r"(?:(?-i:[A-Z]{1,4} )|[a-z]{2} (?=\d\d ))?(?=[a-z/-]{0,12}\d)[a-z\d][a-z\d/-]{1,30}+(?: (?:\d{2,6}+"
+    r"(?![\w%]|[.:]\d)|(?-i:[A-Z]{3}|[A-D])\b)){0,6}"
+)
 _LABELLED = re.compile(
     rf"\b(?:(?P<bank>{_BANK_LABELS})|{_OTHER_LABELS})\b(?P<number>\.? {_NUMBER_WORD}\b)?"
     rf"(?P<link>(?:'s| is| was| ending| ends| in| with| under|[.:,#(=-]| (?=[#(=-])){{0,4}}) ?(?P<value>{_VALUE})",
@@ -32,7 +35,8 @@ _LETTERS_ONLY_BOOKING = re.compile(
     r"\b(?i:(?:booking|confirmation) (?:ref|reference|code)(?: is|:)?|pnr:?) (?P<value>[A-Z]{5,8})\b"
 )
 _QUANTITY = re.compile(
-    r"(?:19|20)\d\d(?:[/-]\d{1,4}){0,2}|\d\d?/\d\d?/\d{2,4}|\d+-?(?:st|nd|rd|th|am|pm|k|m|[mgt]b|kg|mm|ml|days?|months?|years?)",
+    r"(?:19|20)\d\d(?:[/-]\d{1,4}){0,2}|\d\d?/\d\d?/\d{2,4}|\d+-?(?:st|nd|rd|th|am|pm|k|m|[mgt]b|kg|mm|ml|"
+    r"days?|months?|years?)",
     re.I,
 )
 _BY_SHAPE = (
@@ -49,7 +53,8 @@ _DATE = (
     rf"(?:{_MONTH} )?(?:19|20)\d\d\b|\d\d?/\d\d?\b)"
 )
 _BIRTH = re.compile(
-    rf"\b(?:born|d\.?o\.?b\.?|date of birth|birth ?date|birthday|bday)(?:'s| is| was| on| in| the|[:,]){{0,3}} \(?(?P<value>{_DATE})",
+    rf"\b(?:born|d\.?o\.?b\.?|date of birth|birth ?date|birthday|bday)(?:'s| is| was| on| in| the|"
+    rf"[:,]){{0,3}} \(?(?P<value>{_DATE})",
     re.I,
 )
 

@@ -26,9 +26,11 @@ _ORGANISATION = (
 _ROLE = r"(?: [\w-]{2,20}){1,3}?"
 _EMPLOYMENT = re.compile(
     rf"\b(?:(?:i|we both)(?: currently| still| also)? work(?: (?:as|in){_ROLE}| nights| part[- ]time)? (?:at|for)"
-    rf"|(?:i['’]?m|i am|i['’]ve been) (?:working|employed|interning|an? [\w-]{{2,20}}(?: [\w-]{{2,20}}){{0,2}}?) (?:at|(?<=working )for|(?<=employed )by)"
+    rf"|(?:i['’]?m|i am|i['’]ve been) (?:working|employed|interning|an? [\w-]{{2,20}}"
+    rf"(?: [\w-]{{2,20}}){{0,2}}?) (?:at|(?<=working )for|(?<=employed )by)"
     r"|(?:my|our) (?:new |day )?(?:job|shifts?|role|team|desk|boss|manager|colleagues?|internship) at"
-    r"|my (?:(?:old|former|last|current|new) )?(?:employer|company|firm|workplace)(?: is|,| \(|(?= (?-i:[A-Z])))) ?(?<=[ (])"
+    r"|my (?:(?:old|former|last|current|new) )?(?:employer|company|firm|workplace)(?: is|,| \(|(?= "
+    r"(?-i:[A-Z])))) ?(?<=[ (])"
     rf"(?P<name>{_ORGANISATION})",
     re.I,
 )

@@ -4,24 +4,33 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from network.disclosure.results import Cut
+from network.disclosure.results import Cut, cuts_within
 from network.disclosure.words import FUNCTION_WORDS, LINK, WORD, plain_words, word_set
 from network.passages import short_sentence_bounds
 
 # Bounds the models' work on text without punctuation.
 LONGEST_SENTENCE = 400
 
-_SUBJECT = r"(?:i|i'?m|i'?ve|i'd|i'll|we|we're|we've|he|she|he's|she's|they|they're|it|it's|its|my|our|the|there|there's|you|now|then)"
-_ASKING = r"(?:(?<!tell )(?<!told )(?:does |has |can |is )?any(?:one|body)|can (?:you|someone)|any (?:tips|ideas|advice|recs|recommendations)|looking for|(?:where|how) (?:can|do))"
+_SUBJECT = (
+    r"(?:i|i'?m|i'?ve|i'd|i'll|we|we're|we've|he|she|he's|she's|they|they're|it|it's|its|my|our|the|there|"
+    r"there's|you|now|then)"
+)
+_ASKING = (
+    r"(?:(?:does|has|can|is) any(?:one|body)|any(?:one|body) (?:know|got|have|had|here|else|tried|able|"
+    r"recommend|\w{2,12}ed)|can (?:you|someone)|any (?:tips|ideas|advice|recs|recommendations)|looking for|"
+    r"(?:where|how) (?:can|do))"
+)
 _BOUNDARY = re.compile(
     r"(?:[,;:](?!\S)|[,;](?=[a-z])|[()\[\]—，；]|(?<=\s)[-–]{1,2}(?=\s)|\.{2,}|…)"
     r"|(?<=\s)(?="
-    r"(?:because|cos|coz|cuz|bc|since|while|whilst|although|though|but|when|whenever|after|before|during|despite|until|"
+    r"(?!and (?:i|me) (?:are|were|both)\b)(?:because|cos|coz|cuz|bc|since|while|whilst|although|though|but|"
+    r"when|whenever|after|before|during|despite|until|"
     r"unless|if|which|who|whose|due to|thanks to|owing to|following|ever since|even though|now that|given|seeing as|"
     r"so(?! (?:much|many|far|good|bad|long|tired|on)\b)|btw|plus|on (?:the|my|our) way|ahead of|in between|"
     rf"(?:and|as|or|where|once|now) (?:{_SUBJECT}|am|have|had|was|got|need|can't|cant|don't|would|want|a|an|am)|"
     r"(?:and |or |just |please |pls )?(?:call|text|ring|e-?mail|dm|ping|message|whatsapp|contact|reach) (?:me|us)|"
-    r"and (?:[a-z]{3,12}ed|found|read|saw|got|bought|took|made|went|heard|met|has|is|can|needs?|wants?|lives?|still|just)|"
+    r"and (?:[a-z]{3,12}ed|found|read|saw|got|bought|took|made|went|heard|met|has|is|can|needs?|wants?|"
+    r"lives?|still|just)|"
     r"(?:on|in) my|"
     r"(?:for|with|from|about|between|at|to|over|through|around) (?:my|our|his|her)|"
     rf"{_ASKING})\b)",
@@ -29,18 +38,21 @@ _BOUNDARY = re.compile(
 )
 _OWN_SUBJECT = re.compile(r"(?<=\s)(?:i|i'?m|i'?ve|i'd|i'll|we|we're|we've)\b", re.I)
 _TAKES_A_CLAUSE = word_set("""
-    that what where how why than think thought know knew said say says told found hope guess sure realised heard can
+    and that what where how why than think thought know knew said say says told found hope guess sure realised heard can
     could do did should would will am have one ones thing things time place way something anything everything all
     """)
 _DEPENDENT_OPENERS = word_set("""
-    because cos coz cuz bc since while whilst although though when whenever after before during despite until unless if
-    which who who's whos whose where due thanks owing following ever even given seeing as once on ahead in for with from about
-    between at to over through around
+    because cos coz cuz bc since while whilst although though when whenever after before during despite until unless
+    if which who who's whos whose where due thanks owing following ever even given seeing as once on ahead in for with
+    from about between at to over through around
     """)
 _QUESTION = re.compile(
-    r"^(?:(?:so|and|but|also|anyway) )?(?:(?:who|where|what|which|how|why|when)(?:'?s| (?:is|are|do|does|did|can|should|"
-    r"would|to|has|much|many|long))|(?:is|are|does|do|can|could|should|has|have|would) (?:i|we|you|it|there)|need|want(?:ed)?|"
-    r"any|seeking|iso)\b|\b(?:(?<!tell )(?<!told )any(?:one|body)|can someone|(?:looking|searching|hunting) for|(?:i|we) (?:need|want)|"
+    r"^(?:(?:so|and|but|also|anyway) )?(?:(?:who|where|what|which|how|why|when)(?:'?s| (?:is|are|do|does|"
+    r"did|can|should|"
+    r"would|to|has|much|many|long))|(?:is|are|does|do|can|could|should|has|have|would) (?:i|we|you|it|"
+    r"there)|need|want(?:ed)?|"
+    r"any|seeking|iso)\b|\b(?:(?:^|(?<=does )|(?<=has )|(?<=can )|(?<=is )|(?<=if )|(?<=[.!,] ))any(?:one|"
+    r"body)|can someone|(?:looking|searching|hunting) for|(?:i|we) (?:need|want)|"
     r"(?:would|'d) (?:love|like)|trying to find|wondering|recommendations?|advice|tips)\b",
     re.I,
 )
@@ -99,10 +111,9 @@ def split_clauses(text: str, whole: Sequence[Cut] = ()) -> list[Clause]:
 
 def _without(text: str, start: int, end: int, cuts: Sequence[Cut]) -> str:
     parts = []
-    for cut in cuts:
-        if cut.overlaps(start, end):
-            parts += [text[start : cut.start], cut.stand_in]
-            start = cut.end
+    for cut in cuts_within(cuts, start, end):
+        parts += [text[start : cut.start], cut.stand_in]
+        start = cut.end
     return " ".join("".join([*parts, text[start:end]]).split())
 
 

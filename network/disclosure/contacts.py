@@ -56,7 +56,7 @@ _DIGIT_RUN = re.compile(r"(?<![\w/$£€#=.-])(?:\+ ?)?\(?\d(?:(?:[ .-]|\) ?| ?\
 _NOT_A_PHONE = re.compile(
     r"(?:19|20)\d\d[-.][01]?\d[-.][0-3]?\d|[0-3]?\d[-.][0-3]?\d[-.](?:19|20)?\d\d"  # a date
     r"|\d{1,3}(?:\.\d{1,3}){3}|\d+\.\d+|\d{1,2}(?:\.\d{1,5}){2,3}"  # an IP address, a decimal, a version
-    r"|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|[1-9]\d{0,3}0 ?- ?[1-9]\d{0,3}00|(?:19|20)\d\d ?- ?(?:19|20)\d\d"  # amounts, ranges
+    r"|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|[1-9]\d{0,3}0 ?- ?[1-9]\d{0,3}00|(?:19|20)\d\d ?- ?(?:19|20)\d\d"  # sums
     r"|[\d.]{4,5} ?- ?\d\d?\.\d\d|[01]\d[03]0 ?- ?[012]\d[03]0|97[89][\d -]{10,14}"  # opening hours, an ISBN
 )
 _CALLING = re.compile(
@@ -66,7 +66,8 @@ _CALLING = re.compile(
 )
 _OF_A_THING = re.compile(
     r"\b(?:isbn|ean|upc|sku|part|model|item|article|product|catalog(?:ue)?|error|errno|build|version|commit|run|job|"
-    r"bug|issue|pr|seed|timestamp|epoch|pmid|lot|batch|limit|size|sizes|ports?)\b(?: (?:number|no|code|id|is|of|to)){0,2}\W{0,3}\Z",
+    r"bug|issue|pr|seed|timestamp|epoch|pmid|lot|batch|limit|size|sizes|ports?)\b(?: (?:number|no|code|id|"
+    r"is|of|to)){0,2}\W{0,3}\Z",
     re.I,
 )
 _DIGIT_WORD = r"(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple|hundred|\d{1,5})"
@@ -77,7 +78,8 @@ _PHONE_REGIONS = ("US", "GB", "IN", "AU", "FR", "ES")
 _STREET_TYPES = (
     r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|close|crescent|cres|terrace|way|court|ct|place|pl|gardens|grove|"
     r"square|boulevard|blvd|mews|row|hill|walk|parade|rise|view|park|green|circle|trail|highway|wharf|quay|house|"
-    r"cottages|villas|mansions|buildings|heights|dr|wynd|brae|chase|approach|loan|parkway|plaza|alley|vale|croft|yard|end|meadows?|fields?)"
+    r"cottages|villas|mansions|buildings|heights|dr|wynd|brae|chase|approach|loan|parkway|plaza|alley|vale|"
+    r"croft|yard|end|meadows?|fields?)"
 )
 _PLAIN_STREET_TYPES = word_set(
     "street st road rd avenue ave lane ln crescent terrace boulevard blvd mews gardens grove"
@@ -109,7 +111,8 @@ _OTHER_ADDRESSES = (
         re.I,
     ),
     re.compile(
-        r"\b(?:\d{1,4},? (?:rue|avenue|allee|chemin)|calle|avenida|rua)(?: (?:de|du|des|la|da|do)){0,2} [a-z'-]{3,20}(?:,? \d{1,4})?",
+        r"\b(?:\d{1,4},? (?:rue|avenue|allee|chemin)|calle|avenida|rua)(?: (?:de|du|des|la|da|"
+        r"do)){0,2} [a-z'-]{3,20}(?:,? \d{1,4})?",
         re.I,
     ),
     re.compile(r"(?<![\d.])-?\d{1,2}\.\d{4,9}, ?-?\d{1,3}\.\d{4,9}\b"),
@@ -117,7 +120,8 @@ _OTHER_ADDRESSES = (
 # A number before capitalised words, where a place is expected, whatever the street's last word.
 _NUMBERED_PLACE = re.compile(
     r"\b(?i:at|outside|address is|live in) (?P<value>\d{1,4}[a-z]? "
-    r"(?!(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:\b|uary|ruary|ch\b|il\b|e\b|y\b|ust\b|tember|ober|ember)|May\b|\w+day\b)"
+    r"(?!(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:\b|uary|ruary|ch\b|il\b|e\b|y\b|ust\b|tember|"
+    r"ober|ember)|May\b|\w+day\b)"
     r"[A-Z][a-z'-]{2,20}(?: [A-Z][a-z'-]{2,20}){1,2})"
 )
 _HOME_STREET = re.compile(

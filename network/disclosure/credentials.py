@@ -33,11 +33,13 @@ _MIXED_WORD = re.compile(
     r"(?<![^\s(\"'`:=/])(?=[^\s\d]{0,40}\d)[A-Za-z\d][\w!@#$%^&*+-]{7,40}(?![^\s,;.)\"'`?])(?!\.\w)"
 )
 _SIGNING_IN = re.compile(
-    r"\b(?:log(?:ged|ging)? ?(?:in|on)|sign(?:ed)?.in|pass(?:word|wd|code)|pw|creds|credentials?|admin|root|auth|secret|token|ssh|wi-?fi)\b",
+    r"\b(?:log(?:ged|ging)? ?(?:in|on)|sign(?:ed)?.in|pass(?:word|wd|code)|pw|creds|credentials?|admin|"
+    r"root|auth|secret|token|ssh|wi-?fi)\b",
     re.I,
 )
 _PASSPHRASE = re.compile(
-    r"\b(?:pass ?phrase|(?:seed|recovery) (?:phrase|words)|maiden name|security answer|memorable word)(?: is|:| are) (?P<value>[^,.;!?\n]{3,200})",
+    r"\b(?:pass ?phrase|(?:seed|recovery) (?:phrase|words)|maiden name|security answer|memorable word)"
+    r"(?: is|:| are) (?P<value>[^,.;!?\n]{3,200})",
     re.I,
 )
 # What people say about a password, as opposed to the password.
@@ -62,7 +64,8 @@ _CODES = (
     re.compile(rf"{_DIGITS}(?= (?:opens|unlocks|gets you in|(?:on|into) the (?:keypad|padlock|door|gate|lock)))", re.I),
 )
 _HIDDEN_KEY = re.compile(
-    r"\bkeys?(?:'s| is| are| lives?)?(?: kept| hidden| left)? (?P<value>(?:under|behind) (?:the|a|our|my)(?: [a-z]{2,15}){1,3})",
+    r"\bkeys?(?:'s| is| are| lives?)?(?: kept| hidden| left)? (?P<value>(?:under|behind) (?:the|a|our|my)"
+    r"(?: [a-z]{2,15}){1,3})",
     re.I,
 )
 _KEYS = (
@@ -84,7 +87,8 @@ _SECRET_PARAMETER = re.compile(
 )
 _SECRET_PATH = re.compile(
     r"(?:/(?:invites?|join|reset[\w-]{0,12}|verify|magic|token|webhooks?|share|private|bookings?|orders?|s|d|j)|"
-    r"hooks\.slack\.com/services|discord\.gg|chat\.whatsapp\.com|meet\.google\.com)(?P<value>/(?=\S{0,40}(?-i:[\dA-Z])|\w{3}-\w{4}-)\S{5,})",
+    r"hooks\.slack\.com/services|discord\.gg|chat\.whatsapp\.com|meet\.google\.com)(?P<value>/(?=\S{0,40}"
+    r"(?-i:[\dA-Z])|\w{3}-\w{4}-)\S{5,})",
     re.I,
 )
 

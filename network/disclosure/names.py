@@ -128,7 +128,7 @@ def _people(text: str, chances: NDArray[np.float32]) -> Iterator[Cut]:
         elif chances[start] >= 0.45 or _is_given_away(text, start, end, chances[start]):
             runs.append((_first_name_start(text, start), end))
     for start, end in runs:
-        if _title_before(text, start) or _is_a_person(text, start, end):
+        if _title_before(text, start) or _is_a_person(text, start, end, chances[start]):
             initial = re.match(r" [A-HJ-Z]\b(?![-'’])", text[end : end + 3])
             yield name_cut(text, start, end + (initial.end() if initial else 0))
 
@@ -158,7 +158,9 @@ def _is_given_away(text: str, start: int, end: int, chance: float) -> bool:
     word = text[start:end]
     if title := _title_before(text, start):
         is_only_a_title = title[0].lower().strip(". ") in ("mr", "mrs", "dr", "prof")
-        return word.lower() not in DOING and (is_only_a_title or (word.istitle() and title[0].istitle()))
+        return (is_rare_word(word) or is_given_name(word) or chance >= 0.05) and (
+            is_only_a_title or (word.istitle() and title[0].istitle())
+        )
     if is_given_name(word) and is_surely_a_person(text, start, end):
         return chance >= 0.05 or is_rare_word(word) or (word.istitle() and bool(word_before(text, start)))
     surname = _NAME_WORD.match(text, end + 1) if text[end : end + 1] == " " else None
@@ -170,15 +172,19 @@ def _is_given_away(text: str, start: int, end: int, chance: float) -> bool:
         return False
     if word.istitle() and surname[0].istitle():
         return word_before(text, start) != "at" and (is_given_name(word) or may_be_a_person(text, start, surname.end()))
-    return (is_given_name(word) or chance >= 0.1) and may_be_a_person(text, start, surname.end())
+    if is_given_name(word) or chance >= 0.1:
+        return may_be_a_person(text, start, surname.end())
+    return is_surely_a_person(text, start, surname.end())
 
 
-def _is_a_person(text: str, start: int, end: int) -> bool:
+def _is_a_person(text: str, start: int, end: int, chance: float) -> bool:
     """The model takes shops, tools and code names for people too, and a message needs those."""
     words = text[start:end].split()
     if is_a_thing(text, start, end):
         return False
-    return len(words) > 1 or is_given_name(words[0]) or may_be_a_person(text, start, end)
+    if len(words) > 1 or is_given_name(words[0]) or is_surely_a_person(text, start, end):
+        return True
+    return chance >= 0.9 and may_be_a_person(text, start, end)
 
 
 def _title_before(text: str, start: int) -> re.Match[str] | None:

@@ -16,12 +16,12 @@ DOING = SPEAKING | word_set("""
 THINGS = word_set("""
     street st road rd lane avenue park square hill bridge hall centre center house school college university hospital
     library museum church market bakery cafe deli hardware garage motors cycles books shop store farm kitchen pizza
-    restaurant pub bar gym salon nursery sons ltd inc co brothers tools medical clinic dental services group station
-    cluster service server api pipeline repo database dashboard migration release rollout queue build builds standup
-    config client sdk app plugin project logs staging prod deploy deploys cutover upgrade export tests backfill
-    fails failed crashes crashed throws returns times rejects drops retries
-    novel novels book paperbacks hardbacks recipe recipes cookbook album albums records film films concert tickets
-    method technique test law theorem disease syndrome
+    restaurant pub bar gym salon nursery sons ltd inc co brothers tools plumbing heating electrical removals
+    appliances dynamics systems labs medical clinic dental services group station cluster service server api pipeline
+    repo database dashboard migration release rollout queue build builds standup config client sdk app plugin project
+    logs staging prod deploy deploys cutover upgrade export tests backfill fails failed crashes crashed throws returns
+    times rejects drops retries novel novels book paperbacks hardbacks recipe recipes cookbook album albums records
+    film films concert tickets method technique test law theorem disease syndrome
     """)
 
 _INTRODUCING = RELATIONS | word_set("""
@@ -56,6 +56,7 @@ def is_surely_a_person(text: str, start: int, end: int) -> bool:
     return (
         word_before(text, start) in _INTRODUCING
         or word_after(text, end) in SPEAKING
+        or bool(re.match(r" (?:at|on) (?:\+\d|0\d{3}|\S{1,40}@)", text[end : end + 50]))
         or bool(_INTRODUCING_PHRASE.search(text, max(0, start - 24), start))
     )
 
@@ -64,9 +65,7 @@ def may_be_a_person(text: str, start: int, end: int) -> bool:
     return (
         is_surely_a_person(text, start, end)
         or word_after(text, end) in DOING
-        or bool(
-            re.match(r"['’]s\b| (?:in|from) \w| (?:at|on) (?:[+0]|\S{1,40}@)| and (?:I|i|me)\b", text[end : end + 10])
-        )
+        or bool(re.match(r"['’]s\b| (?:in|from) \w| and (?:I|i|me)\b", text[end : end + 10]))
         or bool(re.search(r"(?:\s[-–—~]|\()\s?\Z", text[max(0, start - 3) : start]))
         or (word_before(text, start) in _LINKING and text[start].isupper())
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from network.disclosure.clauses import Clause
 from network.disclosure.credentials import CODE, KEY, LINK_SECRET, PASSWORD
 from network.disclosure.names import NAME
-from network.disclosure.results import Cut
+from network.disclosure.results import Cut, cuts_within
 from network.disclosure.sums import MONEY
 from network.disclosure.terms import NEVER_SHARE
 from network.disclosure.words import (
@@ -30,30 +30,31 @@ _CONTACTING = word_set("""
     """)
 _LABELS = _CONTACTING | word_set("""
     number no id ref reference code account card sort booking order password pw pin login user username key token
-    address live born dob date birth birthday name named called landline number's ext extension ending details direct interested best
-    regards wishes kind love signed ask quote use door gate wifi insta instagram telegram handle employee member staff
-    membership customer policy passport confirmation needed need case helps matters questions work working employer company time anytime home
+    address live born dob date birth birthday name named called landline number's ext extension ending details direct
+    interested best regards wishes kind love signed ask quote use door gate wifi insta instagram telegram handle
+    employee member staff membership customer policy passport confirmation needed need case helps matters questions
+    work working employer company time anytime home
     """)
 _LEADS_IN = _CONTACTING | PREPOSITIONS | word_set("me us him her them a or and just please pls you can born")
 
 
 _LABELLED_MEANS = re.compile(
-    r"\b(?:with|using|under|on) (?:(?:my|the|our) )?(?:\w+ )?(?:password|token|key|code|pin|number|ref|reference|login) \Z",
+    r"\b(?:with|using|under|on) (?:(?:my|the|our) )?(?:\w+ )?(?:password|token|key|code|pin|number|ref|"
+    r"reference|login) \Z",
     re.I,
 )
 
 
 def widen(text: str, clauses: Sequence[Clause], cuts: Sequence[Cut]) -> list[Cut]:
-    widened = list(cuts)
+    """`cuts` are merged. The result holds them all, some of them inside wider ones."""
+    widened = []
     for clause in clauses:
-        inside = [cut for cut in cuts if cut.overlaps(clause.start, clause.end) and cut.kind != LINK_SECRET]
-        if not inside:
-            continue
-        if _only_carries(text, clause, inside):
+        inside = [cut for cut in cuts_within(cuts, clause.start, clause.end) if cut.kind != LINK_SECRET]
+        if inside and _only_carries(text, clause, inside):
             widened.append(Cut(clause.start, clause.end, inside[0].kind))
         else:
-            widened = [_widen_one(text, clause, cut) if cut in inside else cut for cut in widened]
-    return widened
+            widened += [_widen_one(text, clause, cut) for cut in inside]
+    return [*widened, *cuts]
 
 
 def _only_carries(text: str, clause: Clause, cuts: Sequence[Cut]) -> bool:
@@ -91,6 +92,8 @@ def _widen_one(text: str, clause: Clause, cut: Cut) -> Cut:
         # In "sent them to …" the pronoun belongs to the verb before it.
         if pronoun := re.match(r"(?:me|us|him|her|them) ", text[start : cut.start]):
             start += pronoun.end()
+        if word_before(text, start) in COPULAS:
+            return replace(cut, stand_in=GAP)
         return replace(cut, start=start)
     return cut if before in _LABELS else replace(cut, stand_in=GAP)
 

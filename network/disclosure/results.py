@@ -1,6 +1,7 @@
 """What the gate finds in a text, and what it hands back."""
 
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 
@@ -30,8 +31,10 @@ class Cut:
     kind: str
     stand_in: str = ""
 
-    def overlaps(self, start: int, end: int) -> bool:
-        return self.start < end and start < self.end
+
+def cuts_within(cuts: Sequence[Cut], start: int, end: int) -> Sequence[Cut]:
+    """Those of the merged `cuts` that reach into a stretch."""
+    return cuts[bisect_right(cuts, start, key=lambda cut: cut.end) : bisect_left(cuts, end, key=lambda cut: cut.start)]
 
 
 def merge_cuts(cuts: Iterable[Cut]) -> list[Cut]:

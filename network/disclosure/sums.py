@@ -23,7 +23,8 @@ _PAY_OR_DEBT = re.compile(
 _WEALTH = re.compile(
     r"\b(?:offer(?:ed)?|signed|hired|base|comp|package|raise|(?:i'?m|is|was|he's|she's|they're|am|be) on|"
     r"(?:i|he|she) (?:make|makes|made|cleared|get|gets|got)|pa(?:y|ys|id|ying) (?:me|him|her)|(?<!cost )savings|"
-    r"saved up|pension|401k|isa|shares|options|equity|payout|settlement|credit cards?|loans?|mortgage|pay(?:ing)? off)\b",
+    r"saved up|pension|401k|isa|shares|options|equity|payout|settlement|credit cards?|loans?|mortgage|pay"
+    r"(?:ing)? off)\b",
     re.I,
 )
 LARGE_SUM = 5000
