@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from discovery.interests import edit_interest, own_interest, save_interest
 from discovery.models import Interest
 from network.disclosure import Minimised, minimise
+from network.encoder import ModelUnavailableError
 from network.models import Sharing, User
 from network.pages import sharing
 from network.pages.views import PageRequest, action, after_first_visit, form_key, page, show_refusal
@@ -20,6 +21,10 @@ from network.texts import clean_text
 
 # Lets a capability read the field that it put in the `ask` slot. Sent with `request` and `interest`.
 asked = Signal()
+
+
+class NoPreview(Refusal):
+    status = 503
 
 
 @page
@@ -82,7 +87,10 @@ def _wording(user: User, text: str, shown: str) -> str:
 
 
 def _minimise(user: User, text: str) -> Minimised:
-    return minimise([text], purpose="request", never_share=user.never_share, own_name=user.display_name)[0]
+    try:
+        return minimise([text], purpose="request", never_share=user.never_share, own_name=user.display_name)[0]
+    except ModelUnavailableError:
+        raise NoPreview("Lucid cannot check this for private details just now. Try again in a moment.") from None
 
 
 def _clean(text: str) -> str:

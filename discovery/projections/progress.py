@@ -29,7 +29,7 @@ _HEADLINES = {
     Progress.NOT_SHARED: "Not shared",
     Progress.WAITING_FOR_NETWORK: "Listening",
     Progress.MESSAGES_PENDING_REVIEW: "Something came in",
-    Progress.FINDING_REPORTED: "Found something",
+    Progress.FINDING_REPORTED: "Heard back",
     Progress.REVIEWED_WITHOUT_FINDING: "Nothing new yet",
 }
 

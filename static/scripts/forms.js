@@ -18,6 +18,15 @@ document.addEventListener(
   true,
 );
 
+// A form that loads a page shows that it is on its way. It is freed again in case no page comes, as with a download.
+document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
+  event.target.setAttribute("aria-busy", "true");
+  const free = () => event.target.removeAttribute("aria-busy");
+  setTimeout(free, 8000);
+  addEventListener("pagehide", free, { once: true });
+});
+
 function revealRefusals() {
   for (const form of document.querySelectorAll("[data-refused]")) {
     for (let box = (form.querySelector(".error") ?? form).closest("details"); box; box = box.parentElement.closest("details")) {

@@ -5,8 +5,9 @@ import { merge } from "./merge.js";
 const UNREACHABLE = "Lucid cannot be reached just now. What you typed is still here.";
 let sending = null;
 let answer = null;
+// A poll that was under way when a form was sent would bring back the page as it was before.
+let overtaken = false;
 
-const isPoll = (event) => event.detail.elt.id === "pulse";
 const isLive = (element) => element.getAttribute("hx-swap") === "live";
 
 function complain(words) {
@@ -32,14 +33,12 @@ htmx.defineExtension("live", {
 
 document.addEventListener("htmx:configRequest", (event) => {
   const element = event.detail.elt;
-  if (isPoll(event)) {
-    // Selected text would be lost with the nodes that hold it.
-    if (document.hidden || sending || !getSelection().isCollapsed) event.preventDefault();
+  if (element.id === "pulse") {
+    if (document.hidden || sending) event.preventDefault();
+    else overtaken = false;
     event.detail.headers["Lucid-Seen"] = element.dataset.seen;
   } else if (isLive(element)) {
-    // A poll that is under way would bring back the page as it was before this form.
-    const pulse = document.getElementById("pulse");
-    if (pulse) htmx.trigger(pulse, "htmx:abort");
+    overtaken = true;
     sending = element;
     element.setAttribute("aria-busy", "true");
   }
@@ -49,6 +48,10 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   const { xhr, requestConfig } = event.detail;
   if (!isLive(requestConfig.elt) || xhr.status === 204) return;
   const sent = requestConfig.elt.id === "pulse" ? null : requestConfig.elt;
+  if (!sent && overtaken) {
+    event.preventDefault();
+    return;
+  }
   const page = new DOMParser().parseFromString(xhr.responseText, "text/html");
   const isSamePage = page.getElementById("page")?.dataset.address === event.detail.target.dataset.address;
   event.detail.shouldSwap = isSamePage && xhr.status < 500 && (xhr.status < 400 || Boolean(page.getElementById("pulse")));
