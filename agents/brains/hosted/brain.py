@@ -59,14 +59,18 @@ class HostedBrain:
 
     def _work(self, step: Step, document: Document) -> None:
         messages = opening(step.name, document)
+        on_offer = offered_calls(step)
         calls = faults = 0
         is_out_of_actions = False
         while not (step.tools.finished or is_out_of_actions):
             if calls == settings.LUCID_STEP_CALLS:
                 raise BrainError("too-many-calls")
             self._allowance.require_call()
-            turn = self._call(messages, [describe(name, call) for name, call in offered_calls(step).items()])
+            turn = self._call(messages, [describe(name, call) for name, call in on_offer.items()])
             calls += 1
+            # Reading again would show the same, and a weak model does it until the step's calls run out.
+            if any(call.function.name == "read_available_messages" for call in turn.calls):
+                on_offer.pop("read_available_messages", None)
             if turn.calls:
                 fault, is_out_of_actions = _run_turn(turn, step, messages)
             else:

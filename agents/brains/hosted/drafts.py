@@ -10,7 +10,7 @@ from agents.brains.hosted.calls import Text
 WRAPPING = re.compile(r"\A\s*(<think>.*?</think>)?\s*(```(json)?)?|```\s*\Z", re.DOTALL)
 LINK_OR_FIGURE = re.compile(r"(?:https?://|www\.)\S*[\w/]|\d+(?:[.,:]\d+)*")
 # The share of a draft's runs of characters that must be in its passage. Characters, as not every script has words.
-OWN_WORDS = 0.6
+OWN_WORDS = 0.75
 RUN = 4
 
 
@@ -26,9 +26,11 @@ def read_draft(answer: str, passage: str) -> tuple[str, str]:
         return "", "malformed-answer"
     if len(offer) > max(settings.LUCID_MAX_MESSAGE, len(passage)):
         return "", "malformed-answer"
+    if offer in passage:
+        return offer, ""
     runs = _runs(offer)
     has_new_facts = not set(LINK_OR_FIGURE.findall(offer)) <= set(LINK_OR_FIGURE.findall(passage))
-    if has_new_facts or len(runs & _runs(passage)) < OWN_WORDS * len(runs):
+    if has_new_facts or not runs or len(runs & _runs(passage)) < OWN_WORDS * len(runs):
         return "", "invented-words"
     return offer, ""
 

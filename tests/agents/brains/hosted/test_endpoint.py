@@ -129,6 +129,7 @@ def test_a_malformed_offer_is_asked_for_again_and_then_named(endpoint, reply):
         ("The mill on Weir Lane sells rye flour for £3.50.", False),
         ("The mill on Weir Lane sells rye flour for £4.50, see https://x.example", False),
         ("I would be delighted to help with your baking project!", False),
+        ("…", False),
     ],
 )
 def test_an_offer_may_not_put_words_in_its_authors_mouth(endpoint, draft, is_kept):

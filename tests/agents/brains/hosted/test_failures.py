@@ -86,6 +86,13 @@ def test_a_tool_that_keeps_refusing_is_named(endpoint, owner):
     assert (ended(owner), outcomes(owner)) == ([("failed", "tool-refused")], ["unread"])
 
 
+def test_reading_is_offered_until_it_has_been_done(endpoint, owner):
+    endpoint.model = in_turn(call("read_available_messages"), call("post_shared_message", text="Who mends clocks?"))
+    ask(owner)
+    wake(owner)
+    assert ["read_available_messages" in prompt.tools for prompt in endpoint.prompts] == [True, False]
+
+
 def test_retry_after_decides_the_rest(endpoint, owner):
     endpoint.model = in_turn(error(429, headers={"Retry-After": "600"}))
     ask(owner)
