@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import Error, connection
+from django.db.models import Func, IntegerField
 from django.utils import timezone
 
 from agents.horizon import Horizon, fix_horizon, next_batch
@@ -22,6 +23,7 @@ logger = logging.getLogger(__name__)
 OPEN = (Wake.State.RUNNING, Wake.State.INTERRUPTED)
 # A task's countdown and the due time are read from different clocks.
 EARLY = timedelta(milliseconds=100)
+THIS_CONNECTION = Func(function="pg_backend_pid", output_field=IntegerField())
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,8 @@ def _retry(user_id: UUID) -> Claim | None:
         Wake.objects.filter(pk=wake.pk).update(state=Wake.State.CANCELLED, finished_at=timezone.now())
         return None
     wake.state, wake.execution_id, wake.steps, wake.finished_at = Wake.State.RUNNING, uuid4(), [], None
-    wake.save(update_fields=["state", "execution_id", "steps", "finished_at"])
+    wake.backend_pid = THIS_CONNECTION
+    wake.save(update_fields=["state", "execution_id", "backend_pid", "steps", "finished_at"])
     return Claim(wake, horizon, list(remaining))
 
 
@@ -114,7 +117,10 @@ def _start(mailbox: Mailbox) -> Claim | None:
     if not (batch := next_batch(mailbox)):
         return None
     horizon = fix_horizon(mailbox, batch)
-    return Claim(Wake.objects.create(user_id=mailbox.pk, execution_id=uuid4(), horizon=asdict(horizon)), horizon, batch)
+    wake = Wake(user_id=mailbox.pk, execution_id=uuid4(), horizon=asdict(horizon))
+    wake.backend_pid = THIS_CONNECTION
+    wake.save(force_insert=True)
+    return Claim(wake, horizon, batch)
 
 
 def _lease_end() -> datetime:

@@ -2,7 +2,8 @@
 
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from agents.brains.protocol import Outage
@@ -39,15 +40,24 @@ def back_off(mailbox: Mailbox, outage: Outage) -> float:
     return float(min(FIRST_BACKOFF * 2 ** min(mailbox.outages - 1, 10), LONGEST_BACKOFF))
 
 
+def lost_claims() -> list[tuple[UUID, UUID]]:
+    """The user and execution id of each claim whose lease has run out or whose worker's connection is gone."""
+    return list(_lost().values_list("user", "execution_id"))
+
+
+def _lost() -> QuerySet[Wake]:
+    # A killed worker's connection closes at once, so only a frozen or cut-off one is waited for.
+    disconnected = ~Q(backend_pid__in=RawSQL("SELECT pid FROM pg_stat_get_activity(NULL)", []))
+    claimed = Wake.objects.filter(state=Wake.State.RUNNING, execution_id=F("user__mailbox__execution_id"))
+    return claimed.filter(Q(user__mailbox__lease_expires_at__lte=timezone.now()) | disconnected)
+
+
 def recover_claim(*, user_id: UUID, execution_id: UUID) -> bool:
-    """Release a claim whose lease has run out. Naming the execution id spares a newer worker's claim."""
+    """Release a lost claim. Naming the execution id spares a newer worker's claim."""
     with locked(user_id, skip_locked=True) as mailboxes:
-        if user_id not in mailboxes:
+        wake = _lost().filter(user=user_id, execution_id=execution_id).first() if user_id in mailboxes else None
+        if wake is None:
             return False
-        mailbox = mailboxes[user_id]
-        if mailbox.execution_id != execution_id or (mailbox.lease_expires_at or timezone.now()) > timezone.now():
-            return False
-        wake = Wake.objects.get(user=user_id, state=Wake.State.RUNNING)
         wake.crashes += 1
         # Mail that kills its worker every time must not hold up the rest for ever.
         if wake.crashes >= STRIKES:

@@ -7,7 +7,7 @@ from django.core.cache import cache
 from django.db.models import Q
 from django.utils import timezone
 
-from agents.failures import recover_claim
+from agents.failures import lost_claims, recover_claim
 from agents.models import GlobalPause
 from network import matching, outbox, queue
 from network.mailboxes import locked, send_wake
@@ -21,8 +21,7 @@ HEARTBEAT = "heartbeat:sweep"
 
 def sweep() -> None:
     now = timezone.now()
-    for user_id, execution_id in Mailbox.objects.filter(lease_expires_at__lte=now).values_list("pk", "execution_id"):
-        assert execution_id
+    for user_id, execution_id in lost_claims():
         recover_claim(user_id=user_id, execution_id=execution_id)
     outbox.expire_holds()
     patience = timedelta(seconds=settings.LUCID_LEASE_SECONDS / 3)

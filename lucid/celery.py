@@ -1,8 +1,14 @@
 """The Celery app."""
 
 import os
+import threading
+from typing import Any
 
 from celery import Celery
+from celery.signals import worker_process_init
+from django.conf import settings
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lucid.settings")
 
@@ -10,3 +16,23 @@ app = Celery("lucid")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()
+
+
+@worker_process_init.connect
+def prepare_worker(**_: Any) -> None:
+    connection_created.connect(_limit_idle_transactions)
+    # Celery gives a new process only seconds to start, and the first wake should not wait for the models.
+    threading.Thread(target=_load_models, daemon=True).start()
+
+
+def _limit_idle_transactions(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """A worker that freezes inside a transaction would otherwise hold its mailboxes for ever."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"SET idle_in_transaction_session_timeout = {int(settings.LUCID_LEASE_SECONDS * 1000)}")
+
+
+def _load_models() -> None:
+    from network.disclosure import minimise
+    from network.encoder import encode
+
+    encode([minimise(["Ask Maria, as I have been unwell."], purpose="offer")[0].text])

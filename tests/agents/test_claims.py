@@ -157,3 +157,13 @@ def test_r12_no_unread_mail_means_no_wake_and_no_model_call(owner, peer):
     assert (wake(owner), wake(peer)) == (False, False)
     assert list(Wake.objects.order_by("pk").values_list("pk", "model_calls")) == before
     assert not Mailbox.objects.exclude(due_at=None).exists()
+
+
+@concurrent
+def test_r8_a_claim_whose_connection_has_closed_is_recovered_before_its_lease_ends(owner, peer):
+    ask(owner)
+    ask(peer)
+    together(lambda: claim(owner))
+    claim(peer)
+    eventually(lambda: sweep() or owner.wakes.get().state == "interrupted", seconds=10)
+    assert peer.wakes.get().state == "running"
