@@ -1,12 +1,11 @@
 """Reads settings from the environment or a `.env` file, and stops the start with a hint at a bad one."""
 
 import os
-from pathlib import Path
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-if Path(".env").is_file():
+if os.path.isfile(".env"):  # noqa: PTH113 (a Path raises in a folder that cannot be read)
     environ.Env.read_env(".env", encoding="utf-8-sig")
 
 

@@ -22,7 +22,7 @@ from lucid.environment import flag, text
 def up(*, port: int, dev: bool, demo: bool) -> None:
     url = f"http://127.0.0.1:{port}"
     os.environ.update(LUCID_PUBLIC_URL=url, LUCID_DEV=str(dev or demo))
-    with suppress(KeyboardInterrupt), _running(host="127.0.0.1", port=port, behind_proxy=False) as supervisor:
+    with suppress(KeyboardInterrupt), running(host="127.0.0.1", port=port, behind_proxy=False) as supervisor:
         if demo:
             _manage(supervisor, "load_demo", "--url", url)
         link = _output_of(supervisor, "sign_in_link")
@@ -37,7 +37,7 @@ def serve(*, public_url: str, host: str, port: int) -> None:
     if not public_url:
         raise Refusal("Say where people will reach Lucid, as in `lucid serve --public-url https://lucid.example.org`.")
     os.environ["LUCID_PUBLIC_URL"] = public_url
-    with suppress(KeyboardInterrupt), _running(host=host, port=port, behind_proxy=True) as supervisor:
+    with suppress(KeyboardInterrupt), running(host=host, port=port, behind_proxy=True) as supervisor:
         if link := _output_of(supervisor, "sign_in_link", "--first-run"):
             print(f"Sign in as the administrator with this link:\n\n  {link}\n", flush=True)
         print(f"Lucid is running. Point the proxy for {settings.LUCID_PUBLIC_URL} at {host}:{port}.", flush=True)
@@ -45,7 +45,7 @@ def serve(*, public_url: str, host: str, port: int) -> None:
 
 
 @contextmanager
-def _running(*, host: str, port: int, behind_proxy: bool) -> Iterator[Supervisor]:
+def running(*, host: str, port: int, behind_proxy: bool) -> Iterator[Supervisor]:
     interrupt_on_stop_signals()
     home = Home.configured()
     own_database, own_broker = not text("LUCID_DATABASE_URL"), not text("LUCID_REDIS_URL")
@@ -55,10 +55,10 @@ def _running(*, host: str, port: int, behind_proxy: bool) -> Iterator[Supervisor
         print(f"Starting Lucid with its data in {home.path}", flush=True)
         with run_servers(home, database=own_database, broker=own_broker) as supervisor, announce_instance(home):
             if own_database:
-                _manage(supervisor, "migrate", "--no-input", "--verbosity", "0")
+                _manage(supervisor, "migrate", "--no-input", "--verbosity", "0", "--skip-checks")
             if not (own_database and own_broker):
                 _manage(supervisor, "check_servers")
-            _manage(supervisor, "fetch_models")
+            _manage(supervisor, "reembed", "--verbosity", "0", "--skip-checks")
             supervisor.start(roles.worker(concurrency=workers))
             supervisor.start(roles.beat())
             supervisor.start(roles.web(host=host, port=port, behind_proxy=behind_proxy))
