@@ -1,5 +1,7 @@
 """What an asker and a helper each agree to."""
 
+from uuid import UUID
+
 from discovery.appeals.models import Appeal, OptOut
 from discovery.interests import changing
 from discovery.models import Interest
@@ -16,7 +18,7 @@ def set_appeal(*, interest: Interest, allowed: bool) -> None:
             Appeal.objects.filter(interest=interest).delete()
 
 
-def has_appeal(*, interest_id: object) -> bool:
+def has_appeal(*, interest_id: UUID) -> bool:
     return Appeal.objects.filter(pk=interest_id).exists()
 
 

@@ -31,7 +31,7 @@ class ThreadTurn(Shape):
 
 class ThreadSubject(Shape):
     offer = serializers.CharField()
-    request = serializers.CharField()  # type: ignore[assignment]
+    request = serializers.CharField()
     finding_id = serializers.CharField(allow_null=True)
 
 

@@ -59,7 +59,7 @@ def write(request: PageRequest, id: UUID, connect: bool) -> None:
 @action
 def decide(request: PageRequest, id: UUID, move: str) -> None:
     message = own_message(viewer=request.user, message_id=id)
-    {"send": approve_message, "keep": decline_message, "take-back": withdraw_message}[move](message=message)  # type: ignore[operator]
+    {"send": approve_message, "keep": decline_message, "take-back": withdraw_message}[move](message=message)
 
 
 @action

@@ -71,6 +71,7 @@ class PeerView:
     name: str
     state: str  # "open", "synthetic", "blocked" or "ended"
     introduction_id: UUID | None
+    connected: bool
     turns: tuple[TurnView, ...]
 
 
@@ -122,6 +123,7 @@ def describe_peers(*, viewer: User, finding_id: UUID) -> list[PeerView]:
             name=peer.credited_name,
             state=_peer_state(peer, blocked=pk in blocked),
             introduction_id=by_peer[pk].id if pk in by_peer else None,
+            connected=pk in by_peer and by_peer[pk].connected,
             turns=tuple(turn for turn in by_peer[pk].turns if turn.about_id in cited) if pk in by_peer else (),
         )
         for pk, peer in peers.items()

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from discovery.findings import mark_finding
 from discovery.introductions.access import own_introductions
 from discovery.introductions.blocking import block_from_thread, unblock
 from tests.cast import Eager, api, settle
@@ -92,6 +93,7 @@ def test_pages_make_as_many_queries_with_more_threads_turns_and_blocks(owner, pe
 
     pages = [(owner, "/"), (owner, f"/findings/{finding.pk}/"), (peer, "/conversations/"), (peer, "/settings/")]
     pages += [(peer, f"/conversations/{thread.pk}/"), (peer, "/api/v1/introductions/")]
+    mark_finding(finding=finding, state="read")  # Or else the first visit would.
     few = count()
     for number in range(4):
         say(peer, start(another_finding(owner, f"Who repairs a sewing machine from 197{number}?")), ANSWER)
