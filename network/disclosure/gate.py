@@ -8,11 +8,11 @@ from django.conf import settings
 
 from network.disclosure.asides import are_personal, find_asides
 from network.disclosure.author import find_employer, find_own_name
-from network.disclosure.clauses import split_clauses
+from network.disclosure.clauses import Clause, split_clauses
 from network.disclosure.identifiers import find_identifiers
 from network.disclosure.names import find_names
 from network.disclosure.phrasing import GAP, widen
-from network.disclosure.results import Cut, Minimised, Removal, merge_cuts
+from network.disclosure.results import Cut, Minimised, Removal, cuts_within, merge_cuts
 from network.disclosure.rewriting import apply_cuts, fit_length
 from network.disclosure.terms import find_terms
 from network.disclosure.words import content_words
@@ -31,17 +31,30 @@ def minimise(
         for text, found in zip(texts, names, strict=True)
     ]
     clauses = [split_clauses(text, cuts) for text, cuts in zip(texts, details, strict=True)]
+    widened = [merge_cuts(widen(*message)) for message in zip(texts, clauses, details, strict=True)]
+    surviving = [_surviving(*message) for message in zip(clauses, widened, strict=True)]
     # To ask about a subject is to tell something of oneself, with or without an "I".
-    asides = find_asides(clauses, read_everything=purpose != "offer")
+    asides = find_asides(surviving, read_everything=purpose != "offer")
     drafts = [
-        _finish(text, [*found.cuts, *widen(text, parts, cuts)], never_share, sensitive=found.sensitive)
-        for text, parts, cuts, found in zip(texts, clauses, details, asides, strict=True)
+        _finish(text, [*found.cuts, *cuts], never_share, sensitive=found.sensitive)
+        for text, cuts, found in zip(texts, widened, asides, strict=True)
     ]
     # Matching encodes these same texts next, and finds their vectors remembered.
     are_held = are_personal([draft.text for draft in drafts])
     return [
         replace(draft, sensitive=True) if is_held and draft.text else draft
         for draft, is_held in zip(drafts, are_held, strict=True)
+    ]
+
+
+def _surviving(clauses: Sequence[Clause], cuts: Sequence[Cut]) -> list[Clause]:
+    """A clause that has gone with its identifier must not count as what the message is about."""
+    return [
+        clause
+        for clause in clauses
+        if not any(
+            cut.start <= clause.start and clause.end <= cut.end for cut in cuts_within(cuts, clause.start, clause.end)
+        )
     ]
 
 
