@@ -40,7 +40,7 @@ def ask(request: PageRequest, id: UUID | None = None) -> HttpResponse:
 def preview(request: PageRequest, typed: QueryDict, interest: Interest | None = None) -> HttpResponse:
     text = _clean(typed.get("text", ""))
     leaving = _minimise(request.user, text)
-    own_wording = interest.wording if interest and interest.text == text else ""
+    own_wording = interest.wording if interest and interest.text == text and "afresh" not in typed else ""
     context = {
         "interest": interest,
         "text": text,
@@ -58,7 +58,7 @@ def save(request: PageRequest, id: UUID | None = None) -> HttpResponseBase:
     interest = own_interest(viewer=request.user, interest_id=id) if id else None
     text, choice = _clean(request.POST.get("text", "")), request.POST.get("sharing")
     try:
-        wording = "" if choice == Sharing.NEVER else _wording(request.user, text, request.POST.get("wording", ""))
+        wording = "" if choice == Sharing.NEVER else _wording(request.user, text, request.POST.get("wording"))
         if interest:
             edit_interest(interest=interest, text=text, sharing=choice, wording=wording)
             messages.success(request, "Saved.")
@@ -73,15 +73,15 @@ def save(request: PageRequest, id: UUID | None = None) -> HttpResponseBase:
     return redirect("welcome-tell") if request.POST.get("first_visit") else redirect("interest", interest.pk)
 
 
-def _wording(user: User, text: str, shown: str) -> str:
+def _wording(user: User, text: str, shown: str | None) -> str:
     """The words to fix as the user's own, so that what they saw is what leaves.
 
     None are needed where the agent will send those very words, or will ask first. It then stays free to propose
     another wording once it has been guided.
     """
-    shown = clean_text(shown, field="wording", limit=settings.LUCID_MAX_MESSAGE, optional=True)
-    if not shown:
+    if shown is None:  # One of the demo's suggestions, which have no preview.
         return ""
+    shown = clean_text(shown, field="wording", limit=settings.LUCID_MAX_MESSAGE)
     leaving = _minimise(user, text)
     return "" if shown == leaving.text and (settings.LUCID_BRAIN == "local" or leaving.sensitive) else shown
 

@@ -127,6 +127,7 @@ def _waiting_mail(viewer: User, ids: list[UUID]) -> dict[UUID, set[tuple[int, st
     )
     waiting: dict[UUID, set[tuple[int, str]]] = {pk: set() for pk in ids}
     for subject, lane, outcome in mail.values_list("event__subject", "lane", "outcome").distinct():
+        assert subject
         waiting[subject].add((lane, outcome))
     return waiting
 

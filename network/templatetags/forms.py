@@ -7,8 +7,7 @@ from typing import Any
 
 from django import template
 from django.template import Context
-from django.template.base import FilterExpression, NodeList, Parser, Token
-from django.template.library import parse_bits
+from django.template.base import FilterExpression, NodeList, Parser, Token, token_kwargs
 from django.urls import reverse
 
 from network.pages.views import Refused
@@ -51,7 +50,8 @@ class FormNode(template.Node):
 def form(parser: Parser, token: Token) -> FormNode:
     """`{% form "route" argument in_place=True class="row" %}…{% endform %}`"""
     bits = token.split_contents()[1:]
-    route, options = parse_bits(parser, bits, [], "route", "options", None, [], None, False, "form")
+    route = [parser.compile_filter(bit) for bit in bits if "=" not in bit]
+    options = token_kwargs([bit for bit in bits if "=" in bit], parser)
     nodelist = parser.parse(("endform",))
     parser.delete_first_token()
     return FormNode(nodelist, route, options)

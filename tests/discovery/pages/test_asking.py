@@ -1,5 +1,6 @@
 import pytest
 
+from discovery.pages.asking import asked
 from lucid.pages.welcome import record_consent
 from tests.cast import INTEREST, Eager, ask, settle
 
@@ -41,6 +42,27 @@ def test_ones_own_wording_leaves_as_written_and_is_offered_again_on_editing(clie
     assert owner.requests.get().text == "Who mends sewing machines?"
     editing = client.post(f"/interests/{owner.interests.get().pk}/edit/", {"text": PRIVATE})
     assert "Who mends sewing machines?</textarea>" in editing.text
+    afresh = client.post(f"/interests/{owner.interests.get().pk}/edit/", {"text": PRIVATE, "afresh": "yes"})
+    assert "I need my sewing machine repaired.</textarea>" in afresh.text
+
+
+def test_an_emptied_request_is_refused_rather_than_worded_unseen(client, owner):
+    assert client.post("/ask/save/", {"text": PRIVATE, "wording": " "}).status_code == 400
+    assert not owner.interests.exists()
+
+
+def test_a_capability_hears_once_of_a_new_interest(client, owner):
+    heard = []
+
+    def listen(request, interest, **_):
+        heard.append((request.POST["extra"], interest))
+
+    asked.connect(listen)
+    for _ in range(2):
+        client.post("/ask/save/", {"key": "k", "text": INTEREST, "extra": "on"})
+    asked.disconnect(listen)
+
+    assert heard == [("on", owner.interests.get())]
 
 
 def test_a_wording_that_was_never_meant_to_leave_is_not_kept(client, owner):
