@@ -47,13 +47,18 @@ def _run(arguments: list[str]) -> None:
 
     web = commands.add_parser("web", help="run only the web server, on your own PostgreSQL and Redis")
     web.set_defaults(run=separate.web)
+    hooks = commands.add_parser("hooks", help="run only a server for webhook addresses, likewise")
+    hooks.add_argument("--port", type=_port, default=3081, help="the port to listen on (default: %(default)s)")
+    hooks.set_defaults(run=separate.hooks)
     commands.add_parser("worker", help="run only a worker, likewise").set_defaults(run=separate.worker)
     commands.add_parser("beat", help="run only the scheduler, likewise").set_defaults(run=separate.beat)
 
-    for listener in (serve, web):
+    for listener in (serve, web, hooks):
         listener.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     for listener in (up, serve, web):
         listener.add_argument("--port", type=_port, default=3080, help="the port to listen on (default: %(default)s)")
+    for listener in (up, serve):
+        listener.add_argument("--hook-port", type=_port, help="also serve webhook addresses, and nothing else, here")
 
     if arguments[0] in commands.choices or arguments[0].startswith("-"):
         options = vars(parser.parse_args(arguments))

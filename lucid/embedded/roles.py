@@ -20,12 +20,21 @@ TUNING = {
 
 
 def web(*, host: str, port: int, behind_proxy: bool) -> Child:
-    command = [*PYTHON, "-m", "uvicorn", "lucid.asgi:application", "--host", host, "--port", str(port)]
+    return _child("web", _uvicorn("lucid.asgi", host=host, port=port, behind_proxy=behind_proxy))
+
+
+def hooks(*, host: str, port: int) -> Child:
+    command = _uvicorn("lucid.hooks", host=host, port=port, behind_proxy=False)
+    # To the settings it is a web process, because it needs the same pool of connections.
+    return Child("hooks", [*command, "--lifespan", "off"], options=_child("web", command).options)
+
+
+def _uvicorn(module: str, *, host: str, port: int, behind_proxy: bool) -> list[str]:
+    command = [*PYTHON, "-m", "uvicorn", f"{module}:application", "--host", host, "--port", str(port)]
     # Sign-in links carry tokens, so no address is logged.
     command += ["--no-access-log", "--log-level", "warning", "--no-server-header", "--timeout-graceful-shutdown", "5"]
     # The development ingress judges the real peer and its headers, so nothing may rewrite them.
-    command += ["--proxy-headers" if behind_proxy else "--no-proxy-headers"]
-    return _child("web", command)
+    return [*command, "--proxy-headers" if behind_proxy else "--no-proxy-headers"]
 
 
 def worker(*, concurrency: int) -> Child:

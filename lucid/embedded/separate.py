@@ -1,4 +1,4 @@
-"""`lucid web`, `lucid worker` and `lucid beat`: one process each, on the operator's PostgreSQL and Redis."""
+"""`lucid web`, `hooks`, `worker` and `beat`: one process each, on the operator's PostgreSQL and Redis."""
 
 import os
 import sys
@@ -18,6 +18,11 @@ SHORTEST_SECRET_KEY = 50  # As `check --deploy` asks.
 def web(*, host: str, port: int) -> NoReturn:
     _check_production()
     _become(roles.web(host=host, port=port, behind_proxy=True))
+
+
+def hooks(*, host: str, port: int) -> NoReturn:
+    _check_production()
+    _become(roles.hooks(host=host, port=port))
 
 
 def worker() -> NoReturn:
