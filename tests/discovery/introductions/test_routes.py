@@ -94,6 +94,7 @@ def test_pages_make_as_many_queries_with_more_threads_turns_and_blocks(owner, pe
     pages = [(owner, "/"), (owner, f"/findings/{finding.pk}/"), (peer, "/conversations/"), (peer, "/settings/")]
     pages += [(peer, f"/conversations/{thread.pk}/"), (peer, "/api/v1/introductions/")]
     mark_finding(finding=finding, state="read")  # Or else the first visit would.
+    another_finding(owner)  # Home skips a query when nothing is new.
     few = count()
     for number in range(4):
         say(peer, start(another_finding(owner, f"Who repairs a sewing machine from 197{number}?")), ANSWER)
