@@ -31,8 +31,9 @@ CHECKS = {
         WHERE d.outcome = 'prepared' AND NOT EXISTS (SELECT FROM network_offer o WHERE o.input_id = i.id)""",
     "R7: a passage has two offers": """
         SELECT input_id FROM network_offer WHERE NOT withdrawn GROUP BY input_id, position HAVING count(*) > 1""",
-    "R7: a sent message never reached its recipient": """
-        SELECT m.id FROM network_message m WHERE m.event_id IS NOT NULL AND m.recipient_id IS NOT NULL AND NOT EXISTS (
+    "R7: a reply or an ambient contribution never reached its recipient": """
+        SELECT m.id FROM network_message m
+        WHERE m.role <> 'direct' AND m.event_id IS NOT NULL AND m.recipient_id IS NOT NULL AND NOT EXISTS (
             SELECT FROM network_delivery d WHERE d.event_id = m.event_id AND d.mailbox_id = m.recipient_id)""",
     "R8: a lease ran out long ago": f"SELECT user_id FROM network_mailbox WHERE lease_expires_at < {_LONG_AGO}",
     "R9: a contribution was delivered and will never be reviewed": f"""

@@ -27,7 +27,6 @@ def export(user: User) -> dict[str, Any]:
         .order_by("created_at")
         .values("id", "kind", "text", "reply_to", "sources", "created_at"),
         "tokens.json": user.tokens.order_by("created_at").values("name", "may_share", "created_at"),
-        "blocks.json": user.blocks.order_by("created_at").values("id", "created_at"),
     }
 
 

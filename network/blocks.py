@@ -17,9 +17,8 @@ def block_peer(*, user: User, peer: User) -> Block:
     with acting_as(user, peer.pk) as mailboxes:
         for one, other in ((user, peer), (peer, user)):
             mailboxes.close(Delivery.objects.filter(event__author=other), of=one.pk, outcome=Delivery.Outcome.WITHDRAWN)
-            Message.objects.filter(author=one, recipient=other, state=Message.State.HELD).update(
-                state=Message.State.EXPIRED
-            )
+            held = Message.objects.filter(author=one, recipient=other, state=Message.State.HELD)
+            held.exclude(role=Message.Role.DIRECT).update(state=Message.State.EXPIRED)
             Contribution.objects.filter(author=one, recipient=other).exclude(outcome=Contribution.Outcome.CITED).update(
                 outcome=Contribution.Outcome.SKIPPED, reason="blocked"
             )

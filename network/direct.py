@@ -26,6 +26,6 @@ def entrust_words(
 
 
 def has_met(*, user_id: UUID, peer_id: UUID, by_sequence: int) -> bool:
-    """Whether the peer is active, and something of theirs had been delivered to the user by then."""
+    """Whether something of the peer's had been delivered to the user by then."""
     met = Delivery.objects.filter(mailbox=user_id, sequence__lte=by_sequence, event__author=peer_id)
-    return user_id != peer_id and met.filter(event__author__status=User.Status.ACTIVE).exists()
+    return user_id != peer_id and met.exists()

@@ -40,9 +40,7 @@ def approve_message(*, message: Message, text: str | None = None) -> Message:
         if message.state == Message.State.SENT and edited in (None, message.text):
             return message
         _require_held(message)
-        if message.role != Message.Role.REQUEST and (
-            not mailboxes.is_active(message.recipient_id) or message.recipient_id in blocked_peers(message.author_id)
-        ):
+        if not _can_leave(mailboxes, message):
             raise Conflict("This can no longer be delivered.")
         if edited is not None:
             message.text = edited
@@ -87,6 +85,15 @@ def _deciding(message: Message) -> Iterator[Mailboxes]:
         message.refresh_from_db(from_queryset=Message.objects.select_for_update(no_key=True))
         yield mailboxes
         mailboxes.unpark(Delivery.objects.filter(reason=TOO_MANY_HELD), of=message.author_id)
+
+
+def _can_leave(mailboxes: Mailboxes, message: Message) -> bool:
+    if message.role == Message.Role.REQUEST:
+        return True
+    if message.role == Message.Role.DIRECT:
+        # To someone out of reach it leaves and never arrives, which looks like silence.
+        return message.recipient_id is not None
+    return mailboxes.is_active(message.recipient_id) and message.recipient_id not in blocked_peers(message.author_id)
 
 
 def _require_held(message: Message) -> None:

@@ -13,6 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from network import queue
+from network.blocks import blocked_peers
 from network.disclosure import Minimised, Removal
 from network.mailboxes import Mailboxes
 from network.models import Contribution, Delivery, Event, Message, Offer, Request
@@ -134,6 +135,11 @@ def _send(mailboxes: Mailboxes, message: Message, sources: Sequence[UUID]) -> No
         after = settings.LUCID_GATHER_SECONDS if is_reply else settings.LUCID_LISTEN_SECONDS
     event.save(force_insert=True)
     assert message.recipient_id
+    # A person sees at once what became of their words, so to refuse them would announce the block or the absence.
+    if message.role == Message.Role.DIRECT and (
+        not mailboxes.is_active(message.recipient_id) or message.recipient_id in blocked_peers(message.author_id)
+    ):
+        return
     mailboxes.deliver(event, to=message.recipient_id, lane=Delivery.Lane.PEER, after=after)
 
 

@@ -68,6 +68,7 @@ class Source:
     text: str
     vector: Vector = field(compare=False, repr=False)
     author: str = ""  # an opaque label, the same for one peer within the step
+    written_for_request: bool = False  # a person read the request and wrote this to answer it
 
 
 @dataclass(frozen=True)

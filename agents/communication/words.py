@@ -28,7 +28,9 @@ class WordsPost(Effect):
     is_action = True
 
     def apply(self, settling: Settling) -> bool:
-        if settling.never_share != self.never_share or (self.recipient_id and not settling.reaches(self.recipient_id)):
+        if settling.never_share != self.never_share or (
+            self.recipient_id and self.recipient_id not in settling.mailboxes
+        ):
             return False
         publishing.post_words(
             settling.mailboxes, cause=self.cause, words=self.words, hold=self.hold, recipient_id=self.recipient_id
@@ -130,7 +132,7 @@ class DirectTools(WordsTools):
 
     def send_direct_message(self, *, peer_id: str, text: str) -> Result:
         if self._met is None or peer_id != str(self._met):
-            return refuse("A direct message can go only to an active peer who has been met.")
+            return refuse("A direct message can go only to a peer who has been met.")
         if isinstance(checked := checked_text(text, limit=settings.LUCID_MAX_MESSAGE), Result):
             return checked
         words = self._gate(checked, "direct")

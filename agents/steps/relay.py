@@ -13,12 +13,7 @@ def run(context: Context, deliveries: list[Delivery]) -> str:
     (delivery,) = deliveries
     peer_id, claim = UUID(delivery.event.payload["peer"]), context.claim
     met = has_met(user_id=claim.user_id, peer_id=peer_id, by_sequence=claim.horizon.last_sequence)
-    tools = DirectTools(
-        context.staging,
-        user=context.user,
-        delivery=delivery,
-        met=peer_id if met and peer_id not in context.blocked else None,
-    )
+    tools = DirectTools(context.staging, user=context.user, delivery=delivery, met=peer_id if met else None)
     if not tools.send_direct_message(peer_id=str(peer_id), text=delivery.event.text).ok:
         tools.finish_without_action(reason=Reason.NOTHING_TO_SHARE)
     return outcome_of(tools)

@@ -6,6 +6,7 @@ from uuid import UUID
 from agents.brains.materials import Passage, Review, Source
 from agents.communication.findings import FindingTools, Pending
 from agents.steps.context import Context, outcome_of, remarks_from
+from discovery.appeals.answers import written_for_their_request
 from discovery.findings import gist
 from discovery.models import Citation, Finding, Interest
 from network import nearest
@@ -75,10 +76,15 @@ def _conclude(context: Context, ids: list[int], contributions: list[Contribution
 def _pending(contributions: list[Contribution], brought_by: dict[UUID | None, list[int]]) -> list[Pending]:
     vectors = _vectors([(one.text, one.offer) for one in contributions])
     authors = list(dict.fromkeys(one.author_id for one in contributions))
+    written = written_for_their_request(contributions)
     return [
         Pending(
             Source(
-                str(one.pk), one.text, vector, f"peer-{authors.index(one.author_id) + 1}" if one.author_id else "feed"
+                str(one.pk),
+                one.text,
+                vector,
+                f"peer-{authors.index(one.author_id) + 1}" if one.author_id else "feed",
+                one.pk in written,
             ),
             one,
             brought_by[one.event_id],

@@ -2,12 +2,20 @@
 
 import django_stubs_ext
 
+from lucid.settings.artifacts import *  # noqa: F403
 from lucid.settings.brains import *  # noqa: F403
+from lucid.settings.dreams import *  # noqa: F403
+from lucid.settings.feeds import *  # noqa: F403
+from lucid.settings.imports import *  # noqa: F403
+from lucid.settings.introductions import *  # noqa: F403
 from lucid.settings.limits import *  # noqa: F403
 from lucid.settings.logs import *  # noqa: F403
+from lucid.settings.notifications import *  # noqa: F403
 from lucid.settings.servers import *  # noqa: F403
 from lucid.settings.sign_in import *  # noqa: F403
 from lucid.settings.tasks import *  # noqa: F403
+from lucid.settings.triggers import *  # noqa: F403
 from lucid.settings.web import *  # noqa: F403
+from lucid.settings.webhooks import *  # noqa: F403
 
 django_stubs_ext.monkeypatch()

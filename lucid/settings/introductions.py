@@ -1,7 +1,5 @@
 """Limits of introductions and of "Can you help?". `docs/introductions.md` explains each."""
 
-import sys
-
 from lucid.environment import count, seconds
 from lucid.settings.tasks import CELERY_BEAT_SCHEDULE
 
@@ -13,6 +11,3 @@ LUCID_APPEAL_PEOPLE = count("LUCID_APPEAL_PEOPLE", 3)
 LUCID_APPEALS_PER_WEEK = count("LUCID_APPEALS_PER_WEEK", 3)
 
 CELERY_BEAT_SCHEDULE["appeals"] = {"task": "appeals.sweep", "schedule": 5, "options": {"expire_seconds": 60}}
-
-# While only `apps` imports this module, its names would not otherwise reach the settings.
-vars(sys.modules["lucid.settings"]).update({name: value for name, value in vars().items() if name.startswith("LUCID_")})

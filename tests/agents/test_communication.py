@@ -215,4 +215,5 @@ def test_a_direct_message_goes_only_to_an_active_peer_who_has_been_met(owner, pe
     assert outcomes(peer)[-1] == "shown"
     assert "example.org" not in owner.messages.get(role="direct").text
     disable_user(user=peer)
-    assert write_to(peer) == "no-action"
+    delivered = outcomes(peer)
+    assert (write_to(peer), outcomes(peer)) == ("sent", delivered), "it looks like silence, and never arrives"

@@ -90,6 +90,7 @@ def show_review(material: Review, aliases: Aliases) -> Document:
         ],
         "messages": [
             {"id": aliases.name("m", source.id), "from": aliases.name("p", source.author), "peer_text": source.text}
+            | _filled({"written_for_request": source.written_for_request})
             for source in material.sources
         ],
     }

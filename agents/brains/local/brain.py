@@ -84,6 +84,9 @@ class LocalBrain:
 
 
 def _objection(source: Source, bars: list[Bar], wishes: Wishes, request: Passage) -> Reason | None:
+    # "Try the print shop" shares no meaning with the request, but a person who had read it thought that it helps.
+    if source.written_for_request:
+        return Reason.RULED_OUT if wishes.rule_out(source.text) else None
     margin = max(bar.margin(source.text, source.vector) for bar in bars)
     if margin + wishes.lean(source, request.vector) >= 0:
         return Reason.RULED_OUT if wishes.rule_out(source.text) else None

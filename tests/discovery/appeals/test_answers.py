@@ -46,7 +46,6 @@ def test_an_answer_is_an_input_that_passes_the_gate_and_reaches_the_request(owne
     assert "Dara" in str(status(showing).removed)
 
 
-@pytest.mark.xfail(strict=True, reason="The review step is not yet told that a person wrote it for this request.")
 @pytest.mark.parametrize("text", [TERSE, "Have you tried the second floor?"])
 def test_the_local_brain_reports_a_terse_answer(owner, showing, text):
     answer(showing, text, brain=None)

@@ -33,7 +33,6 @@ from tests.discovery.introductions.talk import (
     view,
 )
 
-AWAITS_CORE = pytest.mark.xfail(strict=True, reason="The core still treats an unreachable peer differently.")
 WAYS = {
     "declined": lambda thread: decline_introduction(introduction=thread, user=thread.peer),
     "blocked": lambda thread: block_from_thread(introduction=thread, user=thread.peer),
@@ -67,7 +66,6 @@ def test_two_threads_of_one_asker_share_no_id_and_blocking_one_leaves_the_other_
     assert [block.name for block in describe_blocks(own_blocks(viewer=peer))] == ["Someone who wrote to you"] * 2
 
 
-@AWAITS_CORE
 def test_the_export_does_not_count_blocked_people(owner, peer, finding):
     for thread in (start(finding), start(another_finding(owner))):
         block_from_thread(introduction=thread, user=peer)
@@ -101,9 +99,7 @@ def test_nothing_more_reaches_a_peer_who_is_out_of_reach_and_nobody_is_connected
     assert "Desk 4" not in str(view(owner, thread))
 
 
-@pytest.mark.parametrize(
-    "way", ["declined", *(pytest.param(way, marks=AWAITS_CORE) for way in ("blocked", "disabled"))]
-)
+@pytest.mark.parametrize("way", WAYS)
 def test_to_the_sender_it_looks_like_silence(owner, peer, finding, way):
     thread = start(finding)
     say(owner, thread, SENSITIVE)
