@@ -11,18 +11,18 @@ from agents.brains.local.reference import load_reference
 from agents.brains.local.words import key_words, stem, terms
 from agents.brains.materials import Vector
 
-BASE = 0.285
+BASE = 0.3
 CROWD_WEIGHT = 0.65
 CROWD_RANK = 15
 BACKGROUND_RANK = 10
 # With hardly anyone near the request, a passage is unlikely to be near it by chance.
-LONE_RELIEF = 0.14
+LONE_RELIEF = 0.155
 FEW = 3
 NEAR_THE_BEST = 0.18
 # Between these levels a crowd goes from unrelated to wholly on the request's subject.
 SPARSE, DENSE = 0.3, 0.4
 COVERAGE_WEIGHT = 0.3
-EXPECTED_COVERAGE = 0.4
+EXPECTED_COVERAGE = 0.35
 # Many true answers must not silence each other. Where nobody stands out from a dense crowd, or the request is so
 # brief that many could answer it, the crowd's leaders pass at this height.
 LEADERS_HEIGHT = 0.48
