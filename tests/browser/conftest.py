@@ -24,16 +24,23 @@ class Person:
     api: Client
 
 
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("TEST_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+
+
+def pytest_runtest_setup(item):
+    """Before any fixture, so that no stack is started in vain."""
+    if "browser" in item.fixturenames and not find_chromium():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium: install it, or name it in TEST_BROWSER")
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Not for the whole session: Playwright keeps an event loop running, under which Django refuses to query."""
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = os.environ.get("TEST_BROWSER") or next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium: install it, or name it in TEST_BROWSER")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, chromium_sandbox=not is_root())
+        yield playwright.chromium.launch(executable_path=find_chromium(), chromium_sandbox=not is_root())
 
 
 @pytest.fixture
