@@ -1,0 +1,1 @@
+"""Files that a user owns, with every version. See docs/artifacts.md."""
