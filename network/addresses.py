@@ -42,13 +42,13 @@ class PrivateAddress(Invalid):
 
 def check_url(value: str, *, field: str = "", look_up: bool = True) -> str:
     """The http(s) address in its usual spelling and without its fragment, or `Invalid`."""
-    if len(value) > MAX_URL:
-        raise Invalid(f"An address may be at most {MAX_URL:,} characters long.", field=field)
     try:
         url = httpx2.URL(value.strip()).copy_with(fragment=None)
         host, port = url.raw_host.decode("ascii"), url.port
     except (httpx2.InvalidURL, ValueError):
         raise Invalid("This is not a valid web address.", field=field) from None
+    if len(str(url)) > MAX_URL:
+        raise Invalid(f"An address may be at most {MAX_URL:,} characters long.", field=field)
     if url.scheme not in ("http", "https") or not host or "%" in host or not (port is None or 0 < port < 65_536):
         raise Invalid("Give a web address that starts with https:// or http://.", field=field)
     check_host(host, field=field, look_up=look_up)

@@ -1,0 +1,1 @@
+"""Subscribing to feeds, fetching them, and keeping their entries. See docs/feeds.md."""
