@@ -1,0 +1,118 @@
+"""R21, on every route that is installed. A new route is walked without being named here."""
+
+import re
+from itertools import product
+from uuid import uuid4
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+from django.utils.regex_helper import normalize
+
+from network.users import update_profile
+from tests.plants import SECRET, plant_everything, signed_in, tables
+
+METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+# No plant can own these: the first two are for no member, and the others take a link's secret in place of an id.
+NOT_BY_ID = re.compile(r"admin/|api/dev/|.*%\(secret\)s")
+
+
+def routes(patterns=None, prefix=""):
+    """Each route as a %-format, with the names of its arguments."""
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        pattern = prefix + each.pattern.regex.pattern.removeprefix("^")
+        yield from routes(each.url_patterns, pattern) if isinstance(each, URLResolver) else normalize(pattern)
+
+
+def fillings(route, names, ids):
+    """Each address that the ids make and that the route takes."""
+    for values in product(ids, repeat=len(names)):
+        yield "/" + route % dict(zip(names, values, strict=True)), values
+
+
+def send(client, method, path):
+    """The answer, with whatever the request changed in the database undone."""
+    cookies = client.cookies.copy()
+    with transaction.atomic():
+        response = request(client, method, path)
+        transaction.set_rollback(True)
+    client.cookies.clear()
+    client.cookies.update(cookies)
+    return response
+
+
+def request(client, method, path):
+    if path.startswith("/api/"):
+        return client.generic(method, path, '{"text": "Some other words."}', "application/json")
+    return client.generic(method, path, "text=Some+other+words.", "application/x-www-form-urlencoded")
+
+
+def answer(response, values=()):
+    """What a caller can tell, without what merely repeats the address or differs each time."""
+    body = (response.getvalue() if response.streaming else response.content).decode(errors="replace")
+    text = f"{response.status_code} {response.get('Location', '')} {body}"
+    for value in values:
+        text = text.replace(value, "ID")
+    return re.sub(r'(value|id|data-seen)="[\w-]{15,}"', "", text)
+
+
+def missing(value):
+    return str(10**9 + int(value)) if value.isdecimal() else str(uuid4())
+
+
+@pytest.fixture
+def ids(owner, peer, settings):
+    settings.LUCID_WRITES_PER_MINUTE = settings.LUCID_SIGN_INS_PER_MINUTE = 10**6
+    return plant_everything(owner, peer)
+
+
+def owners_addresses(client, route, names, ids):
+    """The addresses at which the owner finds something, as told by any answer other than a missing id's."""
+    for path, values in fillings(route, names, ids):
+        for method in METHODS[:5]:
+            status = send(client, method, path).status_code
+            if status != 405:
+                assert status < 500, (method, path)
+                if status != 404:
+                    yield path, values
+                break
+
+
+def test_nobody_else_finds_or_changes_anything_of_the_owners(ids, owner, outsider):
+    update_profile(user=outsider, private_context="I have agreed to the terms.")
+    as_owner, unreached, walk = signed_in(owner), [], []
+    for route, names in routes():
+        if not names:
+            walk.append((route, names, "/" + route, ()))
+        elif NOT_BY_ID.match(route):
+            walk += [(route, names, *filling) for filling in fillings(route, names, [str(owner.pk)])]
+        else:
+            reached = list(owners_addresses(as_owner, route, names, ids))
+            walk += [(route, names, *filling) for filling in reached[:3]]
+            unreached += [] if reached else [route]
+    assert SECRET in answer(as_owner.get("/api/v1/me/"))
+    owners = [str(owner.pk), *(id for id in ids if not id.isdecimal())]
+
+    def owners_rows():
+        rows = [row for table in tables().values() for row in table]
+        return [row for row in rows if SECRET in row or any(id in row for id in owners)]
+
+    before = owners_rows()
+    for visitor in (lambda: signed_in(outsider), Client):
+        # All of one visitor's requests take effect, so that any change to the owner's rows is there to be seen.
+        client = visitor()
+        for (route, names, path, values), method in product(walk, METHODS):
+            if not values and method not in ("GET", "HEAD", "OPTIONS"):
+                client = visitor()  # The request before may have signed them out.
+            got = answer(request(client, method, path), values)
+            assert not got.startswith("5") or path == "/healthz", (method, path)
+            assert not [found for found in (SECRET, owner.display_name, *owners) if found in got], (method, path)
+            if values:
+                others = [missing(value) for value in values]
+                nowhere = "/" + route % dict(zip(names, others, strict=True))
+                assert got == answer(send(client, method, nowhere), others), (method, path)
+        outsider.refresh_from_db()
+        assert outsider.is_active
+        assert owners_rows() == before
+    assert unreached == [], "Add what these routes take to tests/plants/."
