@@ -12,6 +12,13 @@ from discovery.projections.findings import describe_findings
 from network.api.shapes import Choice, Created, Route, Shape, Text, made, read
 
 
+class FeedEntry(Shape):
+    feed = serializers.CharField()
+    title = serializers.CharField()
+    link = serializers.CharField()
+    published = serializers.DateTimeField(allow_null=True)
+
+
 class Origin(Shape):
     user_id = serializers.CharField(allow_null=True)
     display_name = serializers.CharField()
@@ -19,6 +26,7 @@ class Origin(Shape):
     role = serializers.CharField()
     request = serializers.CharField(help_text="The words that it answered.")  # type: ignore[assignment]
     sent_at = serializers.DateTimeField()
+    entry = FeedEntry(allow_null=True, help_text="For a finding from a feed, which has no `user_id`.")
 
 
 class FindingDetail(Shape):

@@ -10,6 +10,14 @@ from network.models import Event, User
 
 
 @dataclass(frozen=True)
+class FeedEntry:
+    feed: str
+    title: str
+    link: str
+    published: datetime | None
+
+
+@dataclass(frozen=True)
 class Origin:
     """An originating contribution, as it was delivered."""
 
@@ -21,6 +29,7 @@ class Origin:
     role: str  # "reply" or "ambient"
     request: str  # the words that it answered
     sent_at: datetime
+    entry: FeedEntry | None  # instead of a user
 
 
 @dataclass(frozen=True)
@@ -66,13 +75,20 @@ def describe_findings(findings: Iterable[Finding]) -> list[FindingView]:
 def _origin(citation: Citation) -> Origin:
     contribution, author = citation.contribution, citation.author
     assert contribution.event
+    entry = None if author else _feed_entry(contribution.event.payload)
     return Origin(
         id=contribution.pk,
         user_id=citation.author_id,
-        display_name=author.credited_name if author else "",
+        display_name=author.credited_name if author else f"your feed {entry.feed if entry else ''}".strip(),
         synthetic=author is not None and author.kind == User.Kind.SYNTHETIC,
         text=citation.text,
         role="reply" if contribution.event.kind == Event.Kind.REPLY_SENT else "ambient",
         request=contribution.request.text if contribution.request else "",
         sent_at=contribution.event.created_at,
+        entry=entry,
     )
+
+
+def _feed_entry(payload: dict[str, str]) -> FeedEntry:
+    published = datetime.fromisoformat(payload["published"]) if payload.get("published") else None
+    return FeedEntry(payload.get("feed", ""), payload.get("title", ""), payload.get("link", ""), published)
