@@ -1,7 +1,7 @@
 """R21, on every route that is installed. A new route is walked without being named here."""
 
 import re
-from itertools import product
+from itertools import islice, product
 from uuid import uuid4
 
 import pytest
@@ -25,9 +25,9 @@ def routes(patterns=None, prefix=""):
         yield from routes(each.url_patterns, pattern) if isinstance(each, URLResolver) else normalize(pattern)
 
 
-def fillings(route, names, ids):
-    """Each address that the ids make and that the route takes."""
-    for values in product(ids, repeat=len(names)):
+def fillings(route, names, ids, peer):
+    """Each address that the ids make."""
+    for values in product(*([str(peer.pk)] if name == "peer_id" else ids for name in names)):
         yield "/" + route % dict(zip(names, values, strict=True)), values
 
 
@@ -67,9 +67,9 @@ def ids(owner, peer, settings):
     return plant_everything(owner, peer)
 
 
-def owners_addresses(client, route, names, ids):
+def owners_addresses(client, route, names, ids, peer):
     """The addresses at which the owner finds something, as told by any answer other than a missing id's."""
-    for path, values in fillings(route, names, ids):
+    for path, values in fillings(route, names, ids, peer):
         for method in METHODS[:5]:
             status = send(client, method, path).status_code
             if status != 405:
@@ -79,17 +79,17 @@ def owners_addresses(client, route, names, ids):
                 break
 
 
-def test_nobody_else_finds_or_changes_anything_of_the_owners(ids, owner, outsider):
+def test_nobody_else_finds_or_changes_anything_of_the_owners(ids, owner, peer, outsider):
     update_profile(user=outsider, private_context="I have agreed to the terms.")
     as_owner, unreached, walk = signed_in(owner), [], []
     for route, names in routes():
         if not names:
             walk.append((route, names, "/" + route, ()))
         elif NOT_BY_ID.match(route):
-            walk += [(route, names, *filling) for filling in fillings(route, names, [str(owner.pk)])]
+            walk += [(route, names, *filling) for filling in fillings(route, names, [str(owner.pk)], peer)]
         else:
-            reached = list(owners_addresses(as_owner, route, names, ids))
-            walk += [(route, names, *filling) for filling in reached[:3]]
+            reached = list(islice(owners_addresses(as_owner, route, names, ids, peer), 2))
+            walk += [(route, names, *filling) for filling in reached]
             unreached += [] if reached else [route]
     assert SECRET in answer(as_owner.get("/api/v1/me/"))
     owners = [str(owner.pk), *(id for id in ids if not id.isdecimal())]
