@@ -6,15 +6,19 @@ from contextlib import suppress
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def decode(content: bytes) -> str:
-    """Valid UTF-8 is taken at its word, and anything else is left to a detector."""
-    if b"\0" not in content[:2]:
-        with suppress(UnicodeDecodeError):
-            return content.decode("utf-8-sig")
-    from charset_normalizer import from_bytes
+def encoding_of(content: bytes) -> str | None:
+    """Nothing, if it is not text."""
+    # Valid UTF-8 needs no guess, and the detector would take a note that starts with "BMW" for a bitmap.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in content.decode():
+            return "utf-8-sig"
+    import chardet
 
-    best = from_bytes(content).best()
-    return str(best) if best else content.decode("cp1252", errors="replace")
+    return chardet.detect(content, max_bytes=len(content) + 1, prefer_superset=True)["encoding"]
+
+
+def decode(content: bytes) -> str:
+    return content.decode(encoding_of(content) or "utf-8", errors="replace")
 
 
 def storable(text: str) -> str:

@@ -1,7 +1,5 @@
 """Limits of webhooks. `docs/webhooks.md` explains each."""
 
-import sys
-
 from django.core.exceptions import ImproperlyConfigured
 
 from lucid.environment import count, text
@@ -16,6 +14,3 @@ if not LUCID_HOOK_URL.startswith(("http://", "https://")):
     raise ImproperlyConfigured("Set LUCID_HOOK_URL to where senders reach Lucid, such as https://hooks.example.org.")
 
 SECRET_KEY_FALLBACKS = text("LUCID_OLD_SECRET_KEYS").split()
-
-# While only `apps` imports this module, its names would not otherwise reach the settings.
-vars(sys.modules["lucid.settings"]).update({name: value for name, value in vars().items() if name.isupper()})

@@ -57,12 +57,15 @@ def test_the_page_makes_one_webhook_however_often_it_is_reloaded(owner, client):
 
 @pytest.fixture
 def hook_port(db):
-    """Calls the hook port's application. As in Django's own client, the test's connection is left open."""
+    """Calls the hook port's application. It stays on the test's thread and connection."""
+
+    async def handle(scope, receive, send):
+        await application.handle(scope, receive, send)
 
     @async_to_sync
     async def call(path, token, *chunks, ended=True):
         scope = {"type": "http", "method": "POST", "path": path, "headers": [(b"authorization", b"Bearer " + token)]}
-        port = ApplicationCommunicator(application, scope)
+        port = ApplicationCommunicator(handle, scope)
         for chunk in chunks:
             await port.send_input({"type": "http.request", "body": chunk, "more_body": not ended})
         status = (await port.receive_output(20))["status"]

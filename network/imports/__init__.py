@@ -1,0 +1,1 @@
+"""Files of notes, brought in as inputs in the background."""

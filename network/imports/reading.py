@@ -1,0 +1,99 @@
+"""An import's first piece: its file becomes entries, all or none, so a file past a limit adds nothing."""
+
+import unicodedata
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from network.decoding import storable
+from network.imports.managing import go_on
+from network.imports.models import Entry, Import, Note
+from network.imports.readers import read_file
+from network.imports.readers.items import MIB, Item, Unreadable, WhichColumn
+from network.imports.uploads import opened_upload
+from network.mailboxes import locked
+from network.tokens import digest
+
+ENTRIES_PER_INSERT = 200
+ANSWER_WITHIN = timedelta(days=1)
+
+
+def read_upload(batch: Import) -> None:
+    try:
+        with transaction.atomic():
+            total = _store_entries(batch)
+            source = _source(batch)
+            # Taken last, so that a large file does not hold up the user's mail.
+            with locked(batch.user_id):
+                if current := Import.objects.filter(pk=batch.pk, deleting=False).first():
+                    current.stage, current.total, current.source = Import.Stage.ADDING, total, source
+                    go_on(current)
+                    return
+            transaction.set_rollback(True)
+    except WhichColumn as question:
+        columns = [{"name": storable(name), "example": storable(text)} for name, text in question.examples.items()]
+        with locked(batch.user_id):
+            Import.objects.filter(pk=batch.pk, deleting=False).update(
+                stage=Import.Stage.ASKING,
+                columns=columns,
+                problems=[storable(str(question))],
+                due_at=timezone.now() + ANSWER_WITHIN,
+            )
+    except Unreadable as error:
+        fail(batch, str(error))
+
+
+def fail(batch: Import, problem: str) -> None:
+    with locked(batch.user_id):
+        if current := Import.objects.filter(pk=batch.pk).first():
+            current.chunks.all().delete()
+            current.entries.all().delete()
+            current.stage, current.columns = Import.Stage.FAILED, []
+            current.problems.insert(0, problem)
+            go_on(current)
+
+
+def _store_entries(batch: Import) -> int:
+    entries: list[Entry] = []
+    total = size = 0
+    with opened_upload(batch) as file:
+        for total, item in enumerate(read_file(file, name=batch.name, column=batch.column), 1):
+            if total > settings.LUCID_MAX_IMPORT_ENTRIES:
+                raise Unreadable(f"This has more than the limit of {total - 1:,} entries. Import it in parts.")
+            entries.append(_entry(batch, total, item))
+            size += len(item.text)
+            if len(entries) == ENTRIES_PER_INSERT or size > MIB:
+                Entry.objects.bulk_create(entries)
+                entries, size = [], 0
+    Entry.objects.bulk_create(entries)
+    if not total:
+        raise Unreadable("There are no notes in this file.")
+    return total
+
+
+def _entry(batch: Import, position: int, item: Item) -> Entry:
+    title, text = (storable(unicodedata.normalize("NFC", part)).strip() for part in (item.title, item.text))
+    return Entry(
+        batch=batch,
+        position=position,
+        place=storable(item.place)[-200:],
+        # With the user's id in them, digests find the user's own notes without a join.
+        identity=item.identity and digest(f"{batch.user_id} {item.identity}"),
+        digest=text and digest(" ".join([str(batch.user_id), *title.split(), *text.split()])),
+        title=title,
+        text=text,
+        is_markdown=item.is_markdown,
+        skip=item.skip,
+        detail=storable(item.detail),
+    )
+
+
+def _source(batch: Import) -> str:
+    """A file under a new name is a version of an earlier one if they have an unchanged note in the same place."""
+    entries = batch.entries.exclude(identity="").exclude(digest="").order_by("position")
+    for identity, content in entries.values_list("identity", "digest")[:ENTRIES_PER_INSERT]:
+        if source := Note.objects.filter(identity=identity, digest=content).values_list("batch__source").first():
+            return source[0]
+    return batch.source
