@@ -32,7 +32,10 @@ def _limit_idle_transactions(connection: BaseDatabaseWrapper, **_: Any) -> None:
 
 
 def _load_models() -> None:
+    from agents.brains.local import load_reference
     from network.disclosure import minimise
     from network.encoder import encode
 
     encode([minimise(["Ask Maria, as I have been unwell."], purpose="offer")[0].text])
+    if settings.LUCID_BRAIN == "local":
+        load_reference()

@@ -82,6 +82,10 @@ def crowd_of(request: Request) -> tuple[float, ...]:
     return tuple(sorted([*request.crowd, *best.values()], reverse=True)[:CROWD])
 
 
+def count_offers(*, up_to: int) -> int:
+    return Offer.objects.filter(withdrawn=False)[:up_to].count()
+
+
 def _search(table: str, vector: Vector, users: Collection[UUID], ids: Collection[UUID], limit: int) -> list[Hit]:
     values = {"vector": literal(vector), "encoder": encoder_name(), "users": list(users), "ids": list(ids)}
     with searching() as cursor:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float32]
+# A network's offers are counted only this far, to tell a young one from the rest.
+MANY_OFFERS = 100
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ class Answer:
     request: Passage
     offers: tuple[Passage, ...]
     crowd: tuple[float, ...] = ()
+    network_offers: int = MANY_OFFERS
 
 
 @dataclass(frozen=True)
@@ -81,3 +84,4 @@ class Review:
     feedback: tuple[Remark, ...] = ()
     request: Passage | None = None  # the current cycle's, which `crowd` is measured against
     crowd: tuple[float, ...] = ()
+    network_offers: int = MANY_OFFERS

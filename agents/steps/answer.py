@@ -1,6 +1,6 @@
 """Reads one peer's request and the user's own offers, and nothing else. May only pick offers by id."""
 
-from agents.brains.materials import Answer, Passage
+from agents.brains.materials import MANY_OFFERS, Answer, Passage
 from agents.brains.protocol import Reason
 from agents.communication.offers import OfferTools
 from agents.steps.context import Context, outcome_of
@@ -29,6 +29,7 @@ def run(context: Context, deliveries: list[Delivery]) -> str:
         request=Passage(str(request.event_id), request.text, request.vector),
         offers=tuple(Passage(str(offer.pk), words.text, offer.vector) for offer, words in offers),
         crowd=nearest.crowd_of(request),
+        network_offers=nearest.count_offers(up_to=MANY_OFFERS),
     )
     tools = OfferTools(context.staging, user=context.user, deliveries=ids, request=request, offers=offers)
     context.brain.answer(material, tools)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from uuid import UUID
 
-from agents.brains.materials import Passage, Review, Source
+from agents.brains.materials import MANY_OFFERS, Passage, Review, Source
 from agents.communication.findings import FindingTools, Pending
 from agents.steps.context import Context, outcome_of, remarks_from
 from discovery.appeals.answers import written_for_their_request
@@ -55,6 +55,10 @@ def _decide(context: Context, interest: Interest, pending: list[Pending]) -> Fin
             feedback=remarks_from(feedback),
             request=Passage(str(request.event_id), request.text, request.vector) if request else None,
             crowd=nearest.crowd_of(request) if request else (),
+            # A feed brings many entries, however few offers there are.
+            network_offers=MANY_OFFERS
+            if "feed" in {s.author for s in sources}
+            else nearest.count_offers(up_to=MANY_OFFERS),
         )
         context.brain.review(material, tools)
     return tools

@@ -46,7 +46,7 @@ class LocalBrain:
         return ["" if only_asks(passage) else passage for passage in material.passages]
 
     def answer(self, material: Answer, tools: Tools) -> None:
-        bar = Bar(material.request.text, material.request.vector, material.crowd)
+        bar = Bar(material.request.text, material.request.vector, material.crowd, material.network_offers)
         margins = {offer.id: bar.margin(offer.text, offer.vector) for offer in material.offers}
         chosen = sorted((key for key in margins if margins[key] >= -ANSWER_SLACK), key=lambda key: -margins[key])
         if not chosen:
@@ -58,8 +58,11 @@ class LocalBrain:
     def review(self, material: Review, tools: Tools) -> None:
         request = material.request or Passage("", material.interest, self._encode([material.interest])[0])
         wishes = Wishes(note=material.note, interest=material.interest, encode=self._encode)
-        bars = [Bar(request.text, request.vector, material.crowd)]
-        bars += [Bar(subject, self._encode([subject])[0], material.crowd) for subject in wishes.under(Label.ALSO)]
+        bars = [Bar(request.text, request.vector, material.crowd, material.network_offers)]
+        bars += [
+            Bar(subject, self._encode([subject])[0], material.crowd, material.network_offers)
+            for subject in wishes.under(Label.ALSO)
+        ]
         findings = list(material.findings)
         for source in material.sources:
             novelty = compare(source, findings, request)

@@ -15,10 +15,16 @@ BASE = 0.3
 CROWD_WEIGHT = 0.65
 CROWD_RANK = 15
 BACKGROUND_RANK = 10
-# With hardly anyone near the request, a passage is unlikely to be near it by chance.
+# Where hardly anyone is near the request by chance, a passage is unlikely to be. Those who are only faintly near it
+# show how much chance there is; a few who are well on its subject do not, until they become a crowd.
 LONE_RELIEF = 0.155
-FEW = 3
+FAINT = 0.3
+FEW_FAINT = (0, 2)
+BECOMES_A_CROWD = (6, 12)
 NEAR_THE_BEST = 0.18
+# The same holds for every passage while the whole network has only a few offers.
+YOUNG_RELIEF = 0.11
+YOUNG = (10, 40)
 # Between these levels a crowd goes from unrelated to wholly on the request's subject.
 SPARSE, DENSE = 0.3, 0.4
 COVERAGE_WEIGHT = 0.3
@@ -43,7 +49,7 @@ FULL_LENGTH = 120
 class Bar:
     """The standard that one request sets, given how near everything else in the network is to it."""
 
-    def __init__(self, text: str, vector: Vector, crowd: Sequence[float]) -> None:
+    def __init__(self, text: str, vector: Vector, crowd: Sequence[float], offers: int) -> None:
         self._vector = vector
         self._weights = {term: count**2 for term, count in Counter(map(stem, key_words(text))).items()}
         self._doubts_askers = not seeks_seekers(text)
@@ -51,7 +57,9 @@ class Bar:
         background = float(np.sort(self._reference.background @ vector)[-BACKGROUND_RANK])
         level = crowd[CROWD_RANK - 1] if len(crowd) >= CROWD_RANK else 0.0
         self._height = BASE + CROWD_WEIGHT * max(level, background)
-        self._relief = float(np.interp(len(crowd), (1, FEW), (LONE_RELIEF, 0)))
+        relief = np.interp(sum(cosine < FAINT for cosine in crowd[1:]), FEW_FAINT, (LONE_RELIEF, 0))
+        self._relief = float(relief * np.interp(len(crowd), BECOMES_A_CROWD, (1, 0)))
+        self._young_relief = float(np.interp(offers, YOUNG, (YOUNG_RELIEF, 0)))
         self._relief_from = max(crowd, default=0.0) - NEAR_THE_BEST
         self._density = float(np.interp(level, (SPARSE, DENSE), (0, 1)))
         brief = len(self._weights) < FEW_TERMS
@@ -67,8 +75,7 @@ class Bar:
     def _height_for(self, cosine: float, covered: float) -> float:
         # Where the whole crowd is on the subject, the request's own terms tell the answers from the rest.
         height = self._height + COVERAGE_WEIGHT * self._density * (EXPECTED_COVERAGE - covered)
-        if cosine >= self._relief_from:
-            height -= self._relief
+        height -= max(self._young_relief, self._relief if cosine >= self._relief_from else 0)
         return min(height, LEADERS_HEIGHT) if cosine >= self._leaders_from else height
 
     def _doubt(self, text: str, vector: Vector, covered: float) -> float:
