@@ -39,4 +39,7 @@ def problems() -> list[str]:
 @login_not_required
 def healthz(request: HttpRequest) -> JsonResponse:
     found = problems()
-    return JsonResponse({"ok": not found, "problems": found}, status=503 if found else 200)
+    response = JsonResponse({"ok": not found, "problems": found}, status=503 if found else 200)
+    # Every start polls this until it is well, and Django would log each "not yet" as an error.
+    vars(response)["_has_been_logged"] = True
+    return response

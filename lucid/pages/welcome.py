@@ -11,6 +11,7 @@ from network.models import User
 from network.pages.telling import tell_typed
 from network.pages.views import PageRequest, after_first_visit, page
 from network.refusals import Invalid
+from network.sign_in.invitations import UNNAMED
 from network.users import time_zones, update_profile
 
 
@@ -23,7 +24,8 @@ def consent(request: PageRequest) -> HttpResponse:
     user = request.user
     if request.method != "POST":
         # The local user is given a stand-in for a name before anyone has been asked for one.
-        name = "" if user.is_local and not user.consented_at else user.display_name
+        unnamed = user.display_name == UNNAMED or (user.is_local and not user.consented_at)
+        name = "" if unnamed else user.display_name
         return render(request, "lucid/welcome.html", {"name": name, "hosted": settings.LUCID_BRAIN == "openai"})
     if not request.POST.get("consent"):
         raise Invalid("Lucid can work for you only if you agree to this.", field="consent")
