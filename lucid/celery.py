@@ -5,8 +5,9 @@ import threading
 from typing import Any
 
 from celery import Celery
-from celery.signals import worker_process_init
+from celery.signals import task_postrun, worker_process_init
 from django.conf import settings
+from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
@@ -21,8 +22,16 @@ app.autodiscover_tasks()
 @worker_process_init.connect
 def prepare_worker(**_: Any) -> None:
     connection_created.connect(_limit_idle_transactions)
+    task_postrun.connect(_drop_broken_connection)
     # Celery gives a new process only seconds to start, and the first wake should not wait for the models.
     threading.Thread(target=_load_models, daemon=True).start()
+
+
+def _drop_broken_connection(**_: Any) -> None:
+    """Celery keeps a connection for many tasks without looking at it, so a database restart would fail them all."""
+    for database in connections.all(initialized_only=True):
+        if database.errors_occurred:
+            database.close()
 
 
 def _limit_idle_transactions(connection: BaseDatabaseWrapper, **_: Any) -> None:
