@@ -2,10 +2,12 @@
 
 import os
 import sys
+import tempfile
 import time
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
+from pathlib import Path
 
 import django
 import psycopg
@@ -15,7 +17,7 @@ from django.db import OperationalError, ProgrammingError, connections
 
 from lucid.embedded import Refusal
 from lucid.embedded.home import Home
-from lucid.embedded.instance import HomeInUse, adopt_instance_settings, is_running, lock_home
+from lucid.embedded.instance import SHARED_SETTINGS, HomeInUse, adopt_instance_settings, is_running, lock_home
 from lucid.embedded.programs import install_programs
 from lucid.embedded.servers import run_servers
 from lucid.embedded.supervisor import interrupt_on_stop_signals
@@ -25,6 +27,7 @@ WITHOUT_SERVERS = {
     "check",
     "collectstatic",
     "diffsettings",
+    "doctor",
     "fetch_models",
     "findstatic",
     "makemigrations",
@@ -32,6 +35,7 @@ WITHOUT_SERVERS = {
     "spectacular",
     "startapp",
 }
+TRIALS = {"benchmark", "chaos"}
 
 
 def open_link() -> None:
@@ -43,6 +47,10 @@ def open_link() -> None:
 
 
 def manage(arguments: list[str]) -> None:
+    if arguments[0] in TRIALS:
+        with _temporary_home():
+            execute_from_command_line(["lucid", *arguments])
+        return
     home = Home.configured()
     adopt_instance_settings(home)
     django.setup()
@@ -66,6 +74,18 @@ def manage(arguments: list[str]) -> None:
 def unreachable_database(error: Exception) -> Refusal:
     cause = str(error).strip().splitlines()[0]
     return Refusal(f"Cannot reach PostgreSQL ({cause}); check LUCID_DATABASE_URL and that the server is running.")
+
+
+@contextmanager
+def _temporary_home() -> Iterator[None]:
+    """A trial breaks things, so it is cut off from the user's servers, mail, model account and `.env`."""
+    for name in (*SHARED_SETTINGS, "LUCID_BRAIN", "LUCID_ROUTING", "LUCID_SMTP_URL"):
+        os.environ.pop(name, None)
+    with tempfile.TemporaryDirectory(prefix="lucid-trial-") as folder, chdir(folder):
+        home = Home(Path(folder).resolve())
+        home.keep_secret_key()
+        os.environ["LUCID_HOME"] = os.environ["LUCID_TRIAL"] = str(home.path)
+        yield
 
 
 def _needs_servers(arguments: list[str]) -> bool:
