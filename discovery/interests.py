@@ -65,15 +65,18 @@ def edit_interest(
 
 
 def check_interest(*, interest: Interest, key: str = "") -> Event:
-    key, kind = clean_key(key), Event.Kind.CHECK_ASKED
     with changing(interest) as mailboxes:
-        if earlier := events.first_use(
-            user=interest.user, key=key, kind=kind, text="", payload={}, subject=interest.pk
-        ):
-            return earlier
-        if interest.state != Interest.State.OPEN:
-            raise Conflict(f"This interest is {interest.state}. Open it again first.")
-        return _open_cycle(mailboxes, interest, kind=kind, key=key)
+        return open_check(mailboxes, interest=interest, key=key)
+
+
+def open_check(mailboxes: Mailboxes, *, interest: Interest, key: str = "") -> Event:
+    """`check_interest` for a caller that holds the mailbox, and has read the interest under it."""
+    key, kind = clean_key(key), Event.Kind.CHECK_ASKED
+    if earlier := events.first_use(user=interest.user, key=key, kind=kind, text="", payload={}, subject=interest.pk):
+        return earlier
+    if interest.state != Interest.State.OPEN:
+        raise Conflict(f"This interest is {interest.state}. Open it again first.")
+    return _open_cycle(mailboxes, interest, kind=kind, key=key)
 
 
 def pause_interest(*, interest: Interest) -> None:

@@ -9,6 +9,8 @@ from agents.communication.effects import InterestBlocked
 from agents.horizon import REVIEWED
 from agents.steps import answer, ask, prepare, reflect, relay, review
 from agents.steps.context import Context, Step
+from agents.triggers import step as triggers
+from agents.triggers.models import FIRED
 from discovery.interests import CAUSES
 from discovery.models import Interest
 from discovery.notes import REMARKS, blocked_interests
@@ -31,7 +33,14 @@ _NEEDS_AN_ACTION = ("ask", "relay", "answer", "review")
 
 def plan_steps(context: Context) -> Iterator[Step]:
     """Lazy, because whether a step is worth starting depends on the actions that earlier ones have left."""
-    mail, staging = _sort(context.claim.deliveries), context.staging
+    yield from _steps_for(context, _sort([one for one in context.claim.deliveries if one.event.kind != FIRED]))
+    # Last, so that a brief holds this wake's findings, and a check follows this wake's request.
+    if firings := [one for one in context.claim.deliveries if one.event.kind == FIRED]:
+        yield from triggers.steps(context, firings)
+
+
+def _steps_for(context: Context, mail: Mail) -> Iterator[Step]:
+    staging = context.staging
     subjects = {subject for name, subject in mail if name in _ABOUT_AN_INTEREST}
     interests = Interest.objects.filter(user=context.claim.user_id).in_bulk(subjects)
     blocked = blocked_interests(user_id=context.claim.user_id, interests=interests.values())
