@@ -10,7 +10,7 @@ def encoding_of(content: bytes) -> str | None:
     """Nothing, if it is not text."""
     # Valid UTF-8 needs no guess, and the detector would take a note that starts with "BMW" for a bitmap.
     with suppress(UnicodeDecodeError):
-        if "\0" not in content.decode():
+        if content.decode().count("\0") * 10 <= len(content):  # With more NULs than a stray one, it is UTF-16.
             return "utf-8-sig"
     import chardet
 

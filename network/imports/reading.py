@@ -1,5 +1,6 @@
 """An import's first piece: its file becomes entries, all or none, so a file past a limit adds nothing."""
 
+import re
 import unicodedata
 from datetime import timedelta
 
@@ -18,6 +19,7 @@ from network.tokens import digest
 
 ENTRIES_PER_INSERT = 200
 ANSWER_WITHIN = timedelta(days=1)
+_NULS_AND_COLOURS = re.compile(r"\0|\x1b\[[\d;]*+m")
 
 
 def read_upload(batch: Import) -> None:
@@ -74,7 +76,7 @@ def _store_entries(batch: Import) -> int:
 
 
 def _entry(batch: Import, position: int, item: Item) -> Entry:
-    title, text = (storable(unicodedata.normalize("NFC", part)).strip() for part in (item.title, item.text))
+    title, text = _tidy(item.title), _tidy(item.text)
     return Entry(
         batch=batch,
         position=position,
@@ -88,6 +90,11 @@ def _entry(batch: Import, position: int, item: Item) -> Entry:
         skip=item.skip,
         detail=storable(item.detail),
     )
+
+
+def _tidy(text: str) -> str:
+    text = storable(unicodedata.normalize("NFC", _NULS_AND_COLOURS.sub("", text))).replace("\xa0", " ")
+    return "\n".join(line.rstrip() for line in text.split("\n")).strip()
 
 
 def _source(batch: Import) -> str:

@@ -37,7 +37,8 @@ def _values(file: IO[bytes]) -> Iterator[tuple[str, object] | Item]:
             raise Unreadable(
                 f"This is one JSON document, broken or over {size_in_words(limit)}. Save it as JSON Lines."
             )
-        if line := line.strip().strip("\ufeff\x1a").removesuffix(","):
+        line = line.strip().strip("\ufeff\x1a").removesuffix(",")
+        if line and not line.startswith(("#", "//", "```")):
             yield _parse(f"Line {number:,}", line)
 
 

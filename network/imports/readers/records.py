@@ -33,11 +33,12 @@ def text_column(sample: Sequence[Record], *, wanted: str) -> str:
         if column_name(wanted) not in names and filled:
             raise WhichColumn(f"There is no column “{wanted}”.", examples)
         return column_name(wanted)
-    if "text" in filled or not filled:
+    if "text" in names or not filled:
         return "text"
     prose = [name for name in filled if _is_prose(values[name])]
-    candidates = [name for name in filled if name in TEXTS or (name in prose and name not in TITLES)] or prose or filled
-    if len(candidates) > 1:
+    candidates = [name for name in filled if name in TEXTS or (name in prose and name not in TITLES)] or prose
+    candidates = candidates or [name for name in filled if name not in IDS]
+    if len(candidates) != 1:
         raise WhichColumn("It is not clear which column holds the text.", examples)
     return candidates[0]
 

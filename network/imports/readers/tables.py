@@ -1,6 +1,7 @@
 """CSV, as spreadsheets and people save it."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ TITLE_ROWS = 10
 MAX_HEADING = 40
 # A file that is one unquoted column is read with a delimiter that no text has.
 NO_DELIMITER = "\x1f"
+_FENCE = re.compile(r"```\w*\s*")  # Left around a table that was copied from a chat.
 
 # The line that a row starts on, and its cells, or nothing if its quotation marks do not pair up.
 Row = tuple[int, list[str] | None]
@@ -86,7 +88,7 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
             continue
         if cells is None:
             return
-        if any(cells := [cell.strip().strip("\x1a") for cell in cells]):
+        if any(cells := [cell.strip().strip("\x1a") for cell in cells]) and not _FENCE.fullmatch(taken[0][1]):
             yield taken[0][0], cells
 
 

@@ -56,6 +56,17 @@ def test_the_same_id_in_another_file_is_another_note(owner):
     assert told(owner) == ["Two", "Three"]
 
 
+def test_stray_bytes_change_neither_a_note_nor_its_privacy(owner):
+    files = {
+        "1.txt": "\x1b[32mThe\xa0café is open.\x1b[0m\0 \nDaily.",
+        "2.md": "---\nshare: false\n---\nThe café diary.\0\n",
+    }
+    assert (bring(owner, "v.zip", zipped(files)).reasons, told(owner)) == (
+        {"private": 1},
+        ["The café is open.\nDaily."],
+    )
+
+
 def test_a_long_note_is_split_and_loses_no_word(owner, settings):
     settings.LUCID_MAX_INPUT = 200
     text = " ".join(f"This is sentence {number}." for number in range(30))

@@ -33,6 +33,7 @@ def read(name, content, column=""):
         *(f"ID{mark} Text \n1{mark}{TEXTS[0]}\n2{mark}{TEXTS[1]}" for mark in ";\t|"),
         *(title + CLEAN for title in ("sep=,\n", "Notes\n\n", "Notes,\n", "Exported,2026-01-02\n")),
         f'Shop,What I saw\nA,"{TEXTS[0]}"\nB,{TEXTS[1]}\n',
+        f"```csv\n{CLEAN}```\n",
         f"text\n{TEXTS[0]}\n{TEXTS[1]}\n",
         f"{TEXTS[0]}\n{TEXTS[1]}\n",
         f'1,"{TEXTS[0]}"\n2,{TEXTS[1]}\n',
@@ -63,6 +64,12 @@ def test_an_unclear_text_column_is_never_guessed(name, content):
         with pytest.raises(WhichColumn, match=r"“note”, “comment”.*`column`"):
             read(name, content, column)
     assert read(name, content, "Comment") == ["Two"]
+
+
+def test_ids_are_not_taken_for_notes():
+    assert read("a.csv", "id,text\n1,\n") == ["empty"]
+    with pytest.raises(WhichColumn):
+        read("a.jsonl", '{"id": 1}')
 
 
 def test_bookmarks_keep_their_description_tags_and_address():
