@@ -6,8 +6,9 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from discovery.knowhow.recall import current_versions
 from discovery.models import Finding
-from discovery.notes import current_notes
+from discovery.notes import REMARKS, current_notes
 from network.mailboxes import unread
 from network.models import Delivery, Event, Mailbox
 
@@ -25,6 +26,7 @@ class Horizon:
     notes: dict[str, str] = field(default_factory=dict)
     findings: dict[str, list[str]] = field(default_factory=dict)
     feedback: dict[str, list[str]] = field(default_factory=dict)
+    knowhow: list[str] = field(default_factory=list)
 
 
 def next_batch(mailbox: Mailbox) -> list[Delivery]:
@@ -42,6 +44,8 @@ def fix_horizon(mailbox: Mailbox, batch: list[Delivery]) -> Horizon:
     if reviewed | own:
         notes = current_notes(reviewed | own).values_list("subject", "pk")
         horizon.notes.update({str(subject): str(pk) for subject, pk in notes})
+    if reviewed or any(one.event.kind in REMARKS for one in batch):
+        horizon.knowhow.extend(current_versions(user_id=mailbox.pk))
     for interest_id in reviewed:
         findings = Finding.objects.filter(interest=interest_id).order_by("-created_at")[:EARLIER_FINDINGS]
         feedback = Event.objects.filter(subject=interest_id, kind=Event.Kind.FEEDBACK_GIVEN).order_by("-created_at")

@@ -1,6 +1,7 @@
 """What each step shows a brain. A brain can see nothing else, so it can leak nothing else."""
 
 from dataclasses import dataclass, field
+from textwrap import shorten
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,10 +30,27 @@ class Remark:
 
 
 @dataclass(frozen=True)
+class Lesson:
+    """A piece of knowhow: what holds for the user beyond one interest. No step that can send is shown one."""
+
+    name: str
+    description: str  # the interests that it is for; all, if empty
+    body: str
+
+    @classmethod
+    def about(cls, subject: str, body: str) -> "Lesson":
+        """One that the agent writes, named after what it is for."""
+        subject = " ".join(subject.split())[:300]
+        subject = subject[:1].upper() + subject[1:]
+        return cls(shorten(subject, 60, placeholder="…") or "In general", subject, body)
+
+
+@dataclass(frozen=True)
 class Reflect:
     interest: str
     note: str
     remarks: tuple[Remark, ...]  # the new ones, oldest first
+    knowhow: tuple[Lesson, ...] = ()  # what bears on this interest, oldest first
 
 
 @dataclass(frozen=True)
@@ -85,3 +103,4 @@ class Review:
     request: Passage | None = None  # the current cycle's, which `crowd` is measured against
     crowd: tuple[float, ...] = ()
     network_offers: int = MANY_OFFERS
+    knowhow: tuple[Lesson, ...] = ()  # what bears on this interest, oldest first; the note wins over it

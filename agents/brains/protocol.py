@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from agents.brains.materials import Answer, Ask, Prepare, Reflect, Review
+from agents.brains.materials import Answer, Ask, Lesson, Prepare, Reflect, Review
 
 
 class Reason(StrEnum):
@@ -47,7 +47,8 @@ class Tools(Protocol):
 
     def read_available_messages(self) -> list[Mail]: ...
 
-    def update_working_note(self, *, text: str) -> Result: ...
+    def update_working_note(self, *, text: str, lessons: Sequence[Lesson] = ()) -> Result:
+        """`lessons` are what the new remarks teach that outlasts the interest, in the user's own words."""
 
     def post_shared_message(self, *, text: str = "", offer_ids: Sequence[str] = ()) -> Result:
         """In `ask`, publish `text`. In `answer`, send up to three offers; call again to send more."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from agents.brains.materials import Lesson
 from agents.brains.protocol import Mail, Reason, Result
 from agents.communication.effects import Staging
 from network.refusals import Refusal
@@ -38,7 +39,7 @@ class StepTools:
     def read_available_messages(self) -> list[Mail]:
         return list(self._mail)
 
-    def update_working_note(self, *, text: str) -> Result:
+    def update_working_note(self, *, text: str, lessons: Sequence[Lesson] = ()) -> Result:
         return self._closed()
 
     def post_shared_message(self, *, text: str = "", offer_ids: Sequence[str] = ()) -> Result:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from uuid import UUID
 
-from agents.brains.materials import Remark
+from agents.brains.materials import Lesson, Remark
 from agents.brains.protocol import Brain, BrainError
 from agents.claims import Claim
 from agents.communication.effects import Staging
+from agents.communication.knowhow import KnowhowUsed
 from agents.communication.tools import StepTools
+from discovery.knowhow.recall import recall
 from discovery.models import Finding, Interest
 from network.blocks import blocked_peers
 from network.models import Event, User
@@ -37,6 +39,13 @@ class Context:
             return self.rewritten[interest.pk]
         note_id = self.claim.horizon.notes.get(str(interest.pk))
         return Event.objects.values_list("text", flat=True).get(pk=note_id) if note_id else ""
+
+    def knowhow(self, interest: Interest, deliveries: list[int]) -> tuple[Lesson, ...]:
+        """What bears on the interest, of the knowhow as it was at the claim. Only for steps that cannot send (P3)."""
+        pieces = recall(versions=self.claim.horizon.knowhow, interest=interest.text)
+        if pieces:
+            self.staging.add(KnowhowUsed(deliveries=deliveries, interest_id=interest.pk, versions=list(pieces)))
+        return tuple(Lesson(words.name, words.description, words.body) for words in pieces.values())
 
 
 def remarks_from(events: Iterable[Event]) -> tuple[Remark, ...]:

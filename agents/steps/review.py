@@ -55,6 +55,7 @@ def _decide(context: Context, interest: Interest, pending: list[Pending]) -> Fin
             feedback=remarks_from(feedback),
             request=Passage(str(request.event_id), request.text, request.vector) if request else None,
             crowd=nearest.crowd_of(request) if request else (),
+            knowhow=context.knowhow(interest, list({pk for one in pending for pk in one.deliveries})),
             # A feed brings many entries, however few offers there are.
             network_offers=MANY_OFFERS
             if "feed" in {s.author for s in sources}

@@ -26,6 +26,11 @@ def upload_file(*, user: User, folder: str, name: str, content: bytes) -> Artifa
     return write_file(user=user, path=path, content=content, why="Upload a file")
 
 
+def keep_original(*, user: User, name: str, content: bytes, **signal: object) -> None:
+    """Receives `original_kept`. Sent again with the same file, it changes nothing."""
+    write_file(user=user, path=f"imports/{safe_name(name)}", content=content, why="Keep an imported original")
+
+
 def restore_version(*, artifact: Artifact, number: int) -> Artifact:
     content = files.read_artifact(artifact=artifact, number=number)
     return write_file(user=artifact.user, path=artifact.path, content=content, why=f"Go back to version {number}")

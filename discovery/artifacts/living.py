@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.db.models import CharField, F, Func, OuterRef, QuerySet, Subquery, Value
-from django.db.models.functions import MD5, Concat
+from django.db.models.functions import MD5, Cast, Concat
 
 from discovery.artifacts.briefs import name_for, sections
 from discovery.artifacts.files import free_path, save_brief
@@ -72,9 +72,11 @@ def _mark_now(interest: Interest) -> str:
 
 def _mark(interest: str, text: str) -> MD5:
     """Changes with the interest's words, its requests, and the citations of its findings that are not dismissed."""
-    requests = Request.objects.filter(interest_id=OuterRef(interest)).values(n=Func("pk", function="count"))
+    requests = Request.objects.filter(interest_id=OuterRef(interest)).values(
+        n=Func("pk", function="count", output_field=CharField())
+    )
     shown = [state for state in Finding.State if state != Finding.State.DISMISSED]
     cited = Citation.objects.filter(finding__interest=OuterRef(interest), finding__state__in=shown)
-    citations = cited.values(n=Func("pk", template="sum(hashint8(%(expressions)s))"))
-    counted = [Subquery(rows, output_field=CharField()) for rows in (requests, citations)]
+    citations = cited.values(n=Func("pk", template="sum(hashint8(%(expressions)s))", output_field=CharField()))
+    counted = [Cast(Subquery(rows), CharField()) for rows in (requests, citations)]
     return MD5(Concat(counted[0], Value(" "), counted[1], Value(" "), text, output_field=CharField()))

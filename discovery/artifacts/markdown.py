@@ -27,7 +27,7 @@ def render(text: str) -> SafeString:
         for child in token.children or ():
             if child.type == "link_open":
                 child.attrSet("rel", "noopener noreferrer nofollow")
-    return mark_safe(parser.renderer.render(tokens, parser.options, {}))  # noqa: S308
+    return mark_safe(parser.renderer.render(tokens, parser.options, {}))
 
 
 def literal(text: str) -> str:
@@ -45,7 +45,7 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     class WebLinksOnly(MarkdownIt):
-        def validateLink(self, url: str) -> bool:  # noqa: N802
+        def validateLink(self, url: str) -> bool:
             return bool(_WEB_ADDRESS.match(url))
 
     return WebLinksOnly("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")

@@ -3,6 +3,7 @@ from uuid import uuid4
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
+from django.utils import timezone
 
 from discovery.models import Interest
 from network.models import Event, User
@@ -21,6 +22,7 @@ class Artifact(models.Model):
     about = models.UUIDField(null=True, db_index=True, help_text="The interest whose deletion erases it.")
     is_brief = models.BooleanField(default=False, help_text="Lucid writes it, and the user cannot.")
     latest = models.IntegerField(default=0, help_text="The number of its newest version.")
+    created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField()
 
     class Meta:

@@ -42,7 +42,8 @@ def safe_name(name: str) -> str:
     name = "".join("_" if _is_forbidden(character) else character for character in name).strip().rstrip(". ")
     if len(name.encode()) > MAX_NAME_BYTES - 20:
         name = name.encode()[:120].decode(errors="ignore").rstrip(". ") + PurePosixPath(name).suffix[:12].rstrip()
-    return f"_{name}" if _fault(name) or fold(name) in OWN_FOLDERS else name
+    blank = all(unicodedata.category(character)[0] in "CZ" for character in name)
+    return f"_{name}" if blank or _fault(name) or fold(name) in OWN_FOLDERS else name
 
 
 def numbered(path: str, number: int) -> str:
@@ -66,4 +67,4 @@ def _fault(name: str) -> str:
 
 
 def _is_forbidden(character: str) -> bool:
-    return bool(_FORBIDDEN.match(character)) or unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+    return bool(_FORBIDDEN.match(character)) or unicodedata.category(character) in ("Cc", "Cf", "Co", "Cs", "Zl", "Zp")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 
 from discovery.artifacts.files import read_artifact
 from discovery.artifacts.models import Artifact, Version
@@ -93,7 +93,8 @@ def describe_file(artifact: Artifact) -> FileView:
 
 
 def history(*, artifact: Artifact) -> QuerySet[Version]:
-    return artifact.versions.select_related("event").defer("content", "pieces").order_by("-number")
+    versions = artifact.versions.select_related("event").defer("content", "pieces")
+    return versions.annotate(created_at=F("event__created_at")).order_by("-number")
 
 
 def describe_versions(versions: Iterable[Version]) -> list[VersionView]:

@@ -10,6 +10,8 @@ LUCID_BRIEF_SECONDS = seconds("LUCID_BRIEF_SECONDS", 30)
 
 LUCID_MAX_KNOWHOW = count("LUCID_MAX_KNOWHOW", 1_200)
 LUCID_KNOWHOW_PER_USER = count("LUCID_KNOWHOW_PER_USER", 100)
+# Named here because the page that shows its reading belongs to a lower layer than the brain.
+KNOWHOW_READER = "agents.brains.local.knowhow.explain"
 
 CELERY_BEAT_SCHEDULE["living-briefs"] = {
     "task": "artifacts.sweep",

@@ -25,7 +25,7 @@ class HostedBrain:
         self._allowance = Allowance(self.usage, tokens_left=tokens_left)
 
     def reflect(self, material: Reflect, tools: Tools) -> None:
-        self._work(Step("reflect", tools, Aliases()), prompting.show_reflect(material))
+        self._work(Step("reflect", tools, Aliases(), material.interest), prompting.show_reflect(material))
 
     def ask(self, material: Ask, tools: Tools) -> None:
         self._work(Step("ask", tools, Aliases()), prompting.show_ask(material))

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_va
 
 from agents.brains.hosted.endpoint import Function
 from agents.brains.hosted.prompting import Aliases, Document, UnknownAlias, prompt
+from agents.brains.materials import Lesson
 from agents.brains.protocol import Reason, Result, Tools
 
 
@@ -64,9 +65,15 @@ class ReadMessages(Call):
 
 class UpdateNote(Call):
     text: Text
+    lesson: Text = ""
+    lesson_for: Text = ""
 
     def run(self, step: Step) -> Response:
-        return _respond(step.tools.update_working_note(text=self.text))
+        # A model that leaves the scope out has not said "everywhere", which would be the costlier mistake.
+        scope = self.lesson_for or step.interest
+        everywhere = scope.casefold() == "everything"
+        lessons = [Lesson.about("" if everywhere else scope, self.lesson)] if self.lesson else []
+        return _respond(step.tools.update_working_note(text=self.text, lessons=lessons))
 
 
 class PostRequest(Call):

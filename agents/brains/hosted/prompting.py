@@ -10,7 +10,7 @@ from typing import Any
 from django.conf import settings
 from openai.types.chat import ChatCompletionMessageParam
 
-from agents.brains.materials import Answer, Ask, Passage, Reflect, Remark, Review
+from agents.brains.materials import Answer, Ask, Lesson, Passage, Reflect, Remark, Review
 
 EARLIER_FINDINGS = 12
 OFFERS = 20
@@ -65,7 +65,12 @@ def opening(step: str, document: Document) -> list[ChatCompletionMessageParam]:
 
 
 def show_reflect(material: Reflect) -> Document:
-    return {"interest": material.interest, "note": material.note, "remarks": _remarks(material.remarks)}
+    return {
+        "interest": material.interest,
+        "knowhow": _knowhow(material.knowhow),
+        "note": material.note,
+        "remarks": _remarks(material.remarks),
+    }
 
 
 def show_ask(material: Ask) -> Document:
@@ -83,6 +88,7 @@ def show_review(material: Review, aliases: Aliases) -> Document:
     return {
         "interest": material.interest,
         "note": material.note,
+        "knowhow": _knowhow(material.knowhow),
         "private_context": material.private_context,
         "feedback": _remarks(material.feedback),
         "earlier_findings": [
@@ -111,6 +117,10 @@ def _remarks(remarks: tuple[Remark, ...]) -> list[Document]:
         _filled({"text": one.text, "verdict": one.verdict, "about": one.finding and {"peer_text": one.finding}})
         for one in remarks
     ]
+
+
+def _knowhow(lessons: tuple[Lesson, ...]) -> list[Document]:
+    return [{"for": one.description or "everything", "text": one.body} for one in lessons]
 
 
 def _filled(document: Document) -> Document:

@@ -6,7 +6,8 @@ from django.conf import settings
 
 from agents.brains.local.asking import asking_share, only_asks
 from agents.brains.local.aspects import nearest_part
-from agents.brains.local.learning import next_note
+from agents.brains.local.knowhow import lessons_in
+from agents.brains.local.learning import next_note, with_knowhow
 from agents.brains.local.note import Label, read_note
 from agents.brains.local.novelty import compare
 from agents.brains.local.relevance import Bar
@@ -26,7 +27,7 @@ class LocalBrain:
         self.usage = Usage()
 
     def reflect(self, material: Reflect, tools: Tools) -> None:
-        tools.update_working_note(text=next_note(material, self._encode))
+        tools.update_working_note(text=next_note(material, self._encode), lessons=lessons_in(material))
 
     def ask(self, material: Ask, tools: Tools) -> None:
         wording = material.last_wording or material.interest
@@ -57,7 +58,8 @@ class LocalBrain:
 
     def review(self, material: Review, tools: Tools) -> None:
         request = material.request or Passage("", material.interest, self._encode([material.interest])[0])
-        wishes = Wishes(note=material.note, interest=material.interest, encode=self._encode)
+        note = with_knowhow(material.note, material.knowhow, self._encode)
+        wishes = Wishes(note=note, interest=material.interest, encode=self._encode)
         bars = [Bar(request.text, request.vector, material.crowd, material.network_offers)]
         bars += [
             Bar(subject, self._encode([subject])[0], material.crowd, material.network_offers)

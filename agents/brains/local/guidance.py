@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from agents.brains.local import facts, phrasings
+from agents.brains.local import details, facts, phrasings
+from agents.brains.local.generality import unframe
 from agents.brains.local.note import Label, Line
 from agents.brains.local.words import key_words, stem, terms, words
 from network.passages import split_sentences
@@ -39,7 +40,7 @@ Change = Line | Lift | TakeBack | TooMuch
 def read_guidance(text: str) -> Iterator[Change]:
     """In the order written. What is not understood comes back as a `COULD_NOT` line."""
     for sentence in split_sentences(text.replace("’", "'")):
-        for part in phrasings.CLAUSE_BREAK.split(" ".join(sentence.split())):
+        for part in phrasings.CLAUSE_BREAK.split(unframe(" ".join(sentence.split())).rule):
             clause = phrasings.CLOSING.sub("", phrasings.OPENING.sub("", part.strip()))
             if not phrasings.PLEASANTRY.fullmatch(clause):
                 yield from _read_clause(clause) or [Line(Label.COULD_NOT, f"“{clause}”")]
@@ -50,6 +51,8 @@ def _read_clause(clause: str) -> list[Change]:
         return [Lift()]
     if phrasings.TAKE_BACK.fullmatch(clause):
         return [TakeBack()]
+    if detail := details.demanded(clause):
+        return [Line(Label.MUST_STATE, detail)]
     if limits := _limits(clause):
         return limits
     for measure, pattern in phrasings.TOO_MUCH.items():

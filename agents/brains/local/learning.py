@@ -1,13 +1,19 @@
 """Turns guidance and feedback into the next working note. Where two remarks disagree, the newer wins."""
 
-from agents.brains.local import facts
+import re
+from collections.abc import Sequence
+
+from agents.brains.local import details, facts
 from agents.brains.local.guidance import Lift, TakeBack, TooMuch, alternatives, read_guidance
 from agents.brains.local.mentions import Encode, is_time, same_subject
 from agents.brains.local.note import Label, Line, read_note, shorten, write_note
 from agents.brains.local.words import names, terms
-from agents.brains.materials import Reflect, Remark
+from agents.brains.materials import Lesson, Reflect, Remark
 
 AKIN = 0.35
+# What knowhow can hold. It cannot widen a request, because no step that sends is shown it.
+RULES = (Label.ONLY, Label.NOT, Label.AT_MOST, Label.MUST_STATE, Label.PREFERS)
+_MARK_UP = re.compile(r"^ *#.*|^ *(?:[-*+>]|\d+[.)]) +|[*`]|\b_|_\b", re.MULTILINE)
 _VERDICTS = {"useful": Label.MORE_LIKE, "not-useful": Label.LESS_LIKE, "already-knew": Label.ALREADY_KNEW}
 _SUBJECT_RULES = (Label.ONLY, Label.NOT, Label.PREFERS, Label.ALSO)
 _MEASURE_WORDS = {
@@ -19,15 +25,37 @@ _UNIT_NAMES = {"money": "in price", "distance": "km", "duration": "minutes"}
 
 
 def next_note(material: Reflect, encode: Encode) -> str:
-    note = _Draft([line for line in read_note(material.note) if line.label != Label.LOOKING_FOR], encode)
+    lines = [line for line in read_note(material.note) if line.label != Label.LOOKING_FOR]
+    note = _Draft(lines, encode, _standing(material.knowhow, encode))
     for remark in material.remarks:
         note.take(remark)
     return write_note([Line(Label.LOOKING_FOR, material.interest), *note.lines])
 
 
+def read_piece(body: str, encode: Encode) -> list[Line]:
+    """Each paragraph of a piece of knowhow is read as a remark, so a later one wins."""
+    draft = _Draft([], encode)
+    for paragraph in re.split(r"\n\s*\n", _MARK_UP.sub("", body)):
+        draft.take(Remark("; ".join(line.strip().rstrip(".") for line in paragraph.splitlines() if line.strip())))
+    return list(dict.fromkeys(draft.lines))
+
+
+def with_knowhow(note: str, knowhow: Sequence[Lesson], encode: Encode) -> str:
+    """The note, and the standing rules that it does not overrule. This is for one review, and is never stored."""
+    draft, own = _Draft(_standing(knowhow, encode), encode), read_note(note)
+    for line in own if draft.lines else ():
+        draft.overrule(line)
+    return "\n".join([*(f"{line.label}: {line.text}" for line in draft.lines if line.label in RULES), note])
+
+
+def _standing(knowhow: Sequence[Lesson], encode: Encode) -> list[Line]:
+    return [line for piece in knowhow for line in read_piece(piece.body, encode) if line.label in RULES]
+
+
 class _Draft:
-    def __init__(self, lines: list[Line], encode: Encode) -> None:
+    def __init__(self, lines: list[Line], encode: Encode, standing: Sequence[Line] = ()) -> None:
         self.lines = lines
+        self._standing = list(standing)
         self._encode = encode
 
     def take(self, remark: Remark) -> None:
@@ -48,6 +76,14 @@ class _Draft:
             explained = any(line not in before and line.label != Label.COULD_NOT for line in self.lines)
             if not (explained and verdict.label == Label.LESS_LIKE):
                 self.lines.append(verdict)
+
+    def overrule(self, line: Line) -> None:
+        """Take out what this newer line contradicts, without adding it."""
+        if line.label == Label.ALLOWS:
+            self._lift(line.text)
+        else:
+            self._add(line, self.lines)
+            self.lines.pop()
 
     def _add(self, new: Line, earlier: list[Line]) -> None:
         if new.label == Label.AT_MOST:
@@ -72,8 +108,17 @@ class _Draft:
         self._withdraw(subject, (Label.NOT,))
         if self.lines == before or any(line.label == Label.ONLY and self._near(line.text, subject) for line in before):
             self._widen(subject)
+        if self._lifts_standing(subject):
+            self.lines = [*self.lines, Line(Label.ALLOWS, subject)]
         if self.lines == before:
             self.lines.append(Line(Label.COULD_NOT, f"allowing “{subject}”, as no line here ruled it out"))
+
+    def _lifts_standing(self, subject: str) -> bool:
+        if not self._standing:
+            return False
+        trial = _Draft(list(self._standing), self._encode)
+        trial._lift(subject)
+        return any(line not in trial.lines for line in self._standing)
 
     def _withdraw(self, subject: str, labels: tuple[Label, ...]) -> None:
         """Take the subject out of the lines with these labels, unless it is only a narrower case of theirs."""
@@ -120,6 +165,8 @@ def _lifts_whole(subject: str, line: Line) -> bool:
     about = terms(subject)
     if line.label == Label.AT_MOST:
         return bool(about & _MEASURE_WORDS.get(_measure(line), set()))
+    if line.label == Label.MUST_STATE:
+        return bool(details.kinds_named(subject) & details.kinds_named(line.text))
     if line.label not in (Label.ONLY, Label.NOT):
         return False
     return (about <= terms("day time") and is_time(line.text)) or (

@@ -14,6 +14,8 @@ class Label(StrEnum):
     ONLY = "Only"
     NOT = "Not"
     AT_MOST = "At most"
+    MUST_STATE = "Must state"
+    ALLOWS = "Allows here"
     PREFERS = "Prefers"
     MORE_LIKE = "More like"
     LESS_LIKE = "Less like"

@@ -88,7 +88,8 @@ RULES = {
         r"(?:no more|no|not|nothing|nowhere|none|never|avoid|skip|exclude|ignore|leave out|rule out|without|stop|drop"
         rf"|any(?:thing|where|one) (?:but|except|other than)|except|rather than|instead of|forget"
         rf"|enough|steer clear of) X{_NOW}",
-        r"X (?:is|are) (?:no good|no use|useless|a no|impossible|out|out of the question|off the table)",
+        r"X (?:is|are) (?:no good|(?:of )?no use|useless|worthless|pointless|a waste of (?:my )?time)(?: to me)?",
+        r"X (?:is|are) (?:a no|impossible|out|out of the question|off the table)",
         r"X (?:is not|are not|isn't|aren't) (?:an option|useful|ok|wanted|possible|any good|my thing|suitable)",
         r"X (?:won't|doesn't|don't|will not|does not|do not) (?:work|suit|help|interest)(?: me| us)?",
         r"(?:leave|rule|keep) X out",

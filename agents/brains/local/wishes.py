@@ -1,6 +1,6 @@
 """What the working note makes of a source: it can rule it out, or move the bar for it."""
 
-from agents.brains.local import facts
+from agents.brains.local import details, facts
 from agents.brains.local.guidance import alternatives
 from agents.brains.local.mentions import Encode, is_time, mentions
 from agents.brains.local.note import Label, read_note
@@ -25,6 +25,7 @@ class Wishes:
     def rule_out(self, text: str) -> bool:
         return (
             any(_exceeds(text, limit) for limit in self.under(Label.AT_MOST))
+            or not all(details.states(text, detail) for detail in self.under(Label.MUST_STATE))
             or self._only_at_excluded_times(text)
             or any(self._mentions(text, subject) for subject in self.under(Label.NOT) if not is_time(subject))
             or not all(self._satisfies(text, subject) for subject in self.under(Label.ONLY))

@@ -49,7 +49,8 @@ def test_a_brief_says_what_was_asked_and_found_and_from_whom(owner, interest):
 
     assert written.path == f"briefs/{today.date()}.md"
     assert text(written).partition("\n## ")[2] == (
-        f"{INTEREST}\n\n### Asked\n\n- {day}: {owner.requests.get().text}\n\n### Found\n\n> {NOTE}\n\nFrom Pavel, {day}.\n"
+        f"{INTEREST}\n\n### Asked\n\n- {day}: {owner.requests.get().text}\n\n"
+        f"### Found\n\n> {NOTE}\n\nFrom Pavel, {day}.\n"
     )
     assert brief(owner).latest == 1
     assert brief(owner, days=0) is None

@@ -12,6 +12,7 @@ from discovery.artifacts.models import DELETED, SAVED, Version
 from discovery.artifacts.paths import clean_path, safe_name
 from discovery.interests import delete_interest
 from lucid.accounts import export_account, retire_user
+from network.imports.signals import original_kept
 from network.mailboxes import acting_as
 from network.refusals import Conflict, Invalid, TooLarge
 from tests.cast import ask
@@ -104,6 +105,12 @@ def test_a_limit_refuses_and_changes_nothing(owner, settings, limit):
     with pytest.raises(TooLarge):
         write(owner, content=b"ab")
     assert len(changes(owner)) == Version.objects.count() == 1
+
+
+def test_an_imported_original_is_kept_once(owner):
+    for _ in range(2):
+        original_kept.send(None, user=owner, name="../vault.zip", content=b"PK")
+    assert list(owner.artifacts.values_list("path", "latest")) == [("imports/vault.zip", 1)]
 
 
 def test_r22_deleting_a_file_or_its_interest_leaves_no_word_of_it(owner):

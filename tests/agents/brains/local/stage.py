@@ -19,7 +19,7 @@ class Recorder:
     restated: dict = field(default_factory=dict)
     reasons: dict = field(default_factory=dict)
 
-    def update_working_note(self, *, text):
+    def update_working_note(self, *, text, lessons=()):
         self.note = text
         return Result(ok=True)
 

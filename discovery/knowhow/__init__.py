@@ -1,0 +1,1 @@
+"""How to do well by a user, beyond any one interest. See docs/knowhow.md."""
