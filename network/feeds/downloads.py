@@ -11,8 +11,9 @@ from django.conf import settings
 from django.utils import timezone
 
 from network.addresses import PrivateAddress, check_url, guarded_client
+from network.feeds.apart import parse_apart
 from network.feeds.markup import decode
-from network.feeds.parsing import Document, NotAFeed, parse_feed
+from network.feeds.parsing import NO_FEED, Document, NotAFeed
 from network.feeds.sites import likely_feeds
 from network.refusals import Refusal
 
@@ -73,7 +74,7 @@ def download(url: str, *, etag: str = "", last_modified: str = "", discover: boo
 
 
 def _discover(client: httpx2.Client, page: httpx2.Response) -> Download | Failure:
-    failure = Failure(NotAFeed().message, lasting=True)
+    failure = Failure(NO_FEED, lasting=True)
     for url in likely_feeds(_text(page), url=str(page.url)):
         try:
             url = check_url(url, look_up=False)
@@ -91,7 +92,7 @@ def _read(response: httpx2.Response, url: str) -> Download | Failure:
     if not response.is_success:
         problem = f"{_STATUSES.get(status, 'The site answered with an error')} (HTTP {status})."
         return Failure(problem, lasting=status in (401, 403, 404, 410), retry_after=_retry_after(response))
-    document = parse_feed(_text(response), url=str(response.url))
+    document = parse_apart(_text(response), url=str(response.url))
     return Download(_new_home(response, url), document, _header(response, "ETag"), _header(response, "Last-Modified"))
 
 

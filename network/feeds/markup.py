@@ -6,11 +6,11 @@ from contextlib import suppress
 from html.parser import HTMLParser
 from urllib.parse import quote, urljoin, urlsplit
 
-from network.addresses import MAX_URL
 from network.refusals import Invalid
 
 # Only the start of an article is kept, and some malformed HTML takes quadratic time.
 MAX_HTML = 20_000
+MAX_LINK = 2_000
 
 _DECLARED = re.compile(rb"""(?:encoding|charset)\s*=\s*["']?([\w.-]+)""", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -69,7 +69,7 @@ def web_link(link: str, *, base: str) -> str:
         parts = urlsplit(joined)
     except ValueError:
         return ""
-    usable = link.strip() and parts.scheme in ("http", "https") and parts.hostname and len(joined) <= MAX_URL
+    usable = link.strip() and parts.scheme in ("http", "https") and parts.hostname and len(joined) <= MAX_LINK
     return joined if usable else ""
 
 

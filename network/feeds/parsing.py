@@ -18,6 +18,7 @@ KEPT_ITEMS = 500
 MAX_TITLE = 200
 MAX_SUMMARY = 450
 MAX_PROLOGUE = 65_536
+NO_FEED = "There is no RSS, Atom or JSON feed at this address."
 CUT_SHORT = "This feed is cut short or damaged, so it cannot be read."
 
 _ROOT = re.compile(r"<(!doctype html|html|rss|(?:\w+:)?(?:feed|rdf))[\s>]", re.IGNORECASE)
@@ -26,8 +27,7 @@ _SENTENCES = re.compile(r".*[.!。](?=\s)")
 
 
 class NotAFeed(Invalid):
-    def __init__(self) -> None:
-        super().__init__("There is no RSS, Atom or JSON feed at this address.")
+    """It may be a page that leads to one."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,11 @@ def parse_feed(text: str, *, url: str) -> Document:
 
 
 def _read_xml(text: str, url: str) -> tuple[str, str, list[Item]]:
-    import feedparser
+    import feedparser  # type: ignore[import-untyped]
 
     root = _ROOT.search(text[:MAX_PROLOGUE])
     if root is None or root[1].lower().endswith("html"):
-        raise NotAFeed
+        raise NotAFeed(NO_FEED)
     refuse_entities(text[: root.start()])
     # Without its prologue, nothing in the document can be expanded or fetched.
     text = text[root.start() :]
@@ -89,9 +89,10 @@ def _read_xml(text: str, url: str) -> tuple[str, str, list[Item]]:
 
 
 def _xml_item(entry: Any, url: str) -> Item:
-    published_at = None
-    with suppress(TypeError, ValueError):
-        year, month, day, hour, minute, second, *_ = entry.get("published_parsed") or dict.get(entry, "updated_parsed")
+    # feedparser warns when its own lookup falls back from one date to the other.
+    fields, published_at = dict(dict.items(entry)), None
+    with suppress(KeyError, TypeError, ValueError):
+        year, month, day, hour, minute, second, *_ = entry.get("published_parsed") or fields["updated_parsed"]
         published_at = datetime(year, month, day, hour, minute, second, tzinfo=UTC)
     link = entry.get("feedburner_origlink") or entry.get("link", "")
     # An id that stands in for a missing link is not relative to anything.
@@ -110,10 +111,12 @@ def _words(detail: Any) -> str:
 def _read_json(text: str, url: str) -> tuple[str, str, list[Item]]:
     try:
         feed = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        raise Invalid(f"{CUT_SHORT} Its JSON goes wrong at line {error.lineno}, column {error.colno}.") from None
     except (ValueError, RecursionError):
         raise Invalid(CUT_SHORT) from None
     if not isinstance(feed.get("items"), list) or not ("jsonfeed.org" in _field(feed, "version") or "title" in feed):
-        raise NotAFeed
+        raise NotAFeed(NO_FEED)
     _check_count(len(feed["items"]))
     items = [_json_item(item, url) for item in feed["items"] if isinstance(item, dict)]
     return _field(feed, "title"), _field(feed, "home_page_url"), items

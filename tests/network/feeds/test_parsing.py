@@ -3,9 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from network.feeds import apart
 from network.feeds.markup import decode
 from network.feeds.opml import Listed, read_opml, write_opml
-from network.feeds.parsing import parse_feed
+from network.feeds.parsing import NotAFeed, parse_feed
 from network.refusals import Invalid, Refusal, TooLarge
 from tests.sites import item, rss
 
@@ -77,6 +78,20 @@ def test_a_refusal_names_its_cause(name):
     data, cause = REFUSED[name]
     with pytest.raises(Refusal, match=cause):
         parse(data)
+
+
+def test_a_large_feed_reads_the_same_in_its_own_process_which_is_stopped_if_it_takes_too_long(monkeypatch):
+    url, large = "https://news.example/", rss(*(item(f"Note {n}") for n in range(501)))
+    assert len(large) > apart.SMALL
+    document = apart.parse_apart(large, url=url)
+    assert (document, len(document.items)) == (parse_feed(large, url=url), 500)
+    with pytest.raises(NotAFeed):
+        apart.parse_apart(f"<html>{large}", url=url)
+
+    monkeypatch.setattr(apart, "PROCESSOR_SECONDS", 1)
+    categories = "".join(f"<category>{n}</category>" for n in range(20_000))
+    with pytest.raises(TooLarge, match="takes longer"):
+        apart.parse_apart(rss(f"<item>{categories}</item>"), url=url)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
