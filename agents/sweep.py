@@ -1,4 +1,4 @@
-"""Beat's one task. It finds in PostgreSQL whatever the broker lost or a dead worker left."""
+"""The sweep finds in PostgreSQL whatever the broker lost or a dead worker left."""
 
 from datetime import timedelta
 

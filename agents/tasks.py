@@ -3,6 +3,7 @@ from uuid import UUID
 from celery import shared_task
 
 from agents import sweep as sweeping
+from agents.pruning import prune_wakes
 from agents.wakes import run_wake
 
 
@@ -14,3 +15,8 @@ def wake(user_id: str) -> None:
 @shared_task(name="agents.sweep")
 def sweep() -> None:
     sweeping.sweep()
+
+
+@shared_task(name="agents.prune")
+def prune() -> None:
+    prune_wakes()

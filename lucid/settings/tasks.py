@@ -17,4 +17,5 @@ CELERY_DB_REUSE_MAX = 1000
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "agents.sweep", "schedule": LUCID_SWEEP_SECONDS, "options": {"expire_seconds": 60}},
+    "prune": {"task": "agents.prune", "schedule": 6 * 60 * 60, "options": {"queue": "bulk"}},
 }
