@@ -51,7 +51,7 @@ class Context:
 def remarks_from(events: Iterable[Event]) -> tuple[Remark, ...]:
     events = list(events)
     concerned = Finding.objects.filter(event__in=[event.reply_to for event in events if event.reply_to])
-    findings = dict(concerned.values_list("event", "text"))
+    findings: dict[UUID | None, str] = dict(concerned.values_list("event", "text"))
     return tuple(Remark(e.text, e.payload.get("verdict", ""), findings.get(e.reply_to, "")) for e in events)
 
 

@@ -75,7 +75,7 @@ def _section(user: User, interest: Interest, asked: dict[str, datetime], found: 
         yield Piece("".join(["\n### Asked\n\n", *lines]))
     yield Piece("\n### Found\n" if found else "\nNothing found.\n")
     for finding in found:
-        yield Piece(f"\n{quoted(finding.text)}\n\nFrom ")
+        yield Piece(f"\n{quoted(finding.text)}\n\nFrom ", finding=str(finding.id))
         for place, origin in enumerate({(o.user_id, o.display_name): o for o in finding.origins}.values()):
             yield from [Piece(", ")] if place else []
             yield _credit(origin)

@@ -46,8 +46,8 @@ def free_path(*, user: User, path: str) -> str:
 
 def read_artifact(*, artifact: Artifact, number: int | None = None) -> bytes:
     """The newest version, unless another is named."""
-    contents = artifact.versions.values_list("content", flat=True)
-    return bytes(get_object_or_404(contents, number=artifact.latest if number is None else number))
+    versions = artifact.versions.defer("pieces")
+    return bytes(get_object_or_404(versions, number=artifact.latest if number is None else number).content)
 
 
 def save_artifact(*, user: User, path: str, content: bytes, why: str, about: UUID | None = None) -> Artifact:

@@ -12,6 +12,7 @@ class Piece(NamedTuple):
     text: str
     interest: str = ""
     peer: str = ""  # set if the text is this peer's name
+    finding: str = ""  # set if the text quotes this finding, which is what lets it outlive its author (R22)
 
 
 def stored(pieces: Sequence[Piece]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ ERASED = (Knowhow, Use)
 
 
 def export(user: User) -> dict[str, Any]:
-    pieces = user.knowhow.order_by("created_at")
+    pieces = Knowhow.objects.filter(user=user).order_by("created_at")
     return {
         "knowhow.json": pieces.values("id", "name", "description", "body", "learned_from", "created_at"),
         "knowhow-used.json": Use.objects.filter(knowhow__user=user).values("knowhow_id", "interest_id", "at"),
@@ -21,9 +21,9 @@ def export(user: User) -> dict[str, Any]:
 
 
 def erase(mailboxes: Mailboxes, user: User) -> None:
-    user.knowhow.all().delete()
+    Knowhow.objects.filter(user=user).delete()
 
 
 def erase_interest(mailboxes: Mailboxes, interest: Interest) -> None:
-    for knowhow in interest.user.knowhow.filter(learned_from__contains=[interest.pk]):
+    for knowhow in Knowhow.objects.filter(user=interest.user, learned_from__contains=[interest.pk]):
         erase_knowhow(mailboxes, knowhow=knowhow)

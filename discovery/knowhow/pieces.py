@@ -29,10 +29,10 @@ class Words:
     def payload(self) -> dict[str, str]:
         return {"name": self.name, "description": self.description}
 
-    @property
-    def found_by(self) -> str:
-        """Worded like an interest, it lies nearer to the interests that it is for than a bare subject does."""
-        return f"I am looking for {self.description}." if self.description else ""
+
+def found_by(description: str) -> str:
+    """Worded like an interest, it lies nearer to the interests that it is for than a bare subject does."""
+    return f"I am looking for {description}." if description else ""
 
 
 def clean_words(*, name: object, description: object, body: object) -> Words:
@@ -91,7 +91,7 @@ def erase_knowhow(mailboxes: Mailboxes, *, knowhow: Knowhow) -> None:
 def learn(mailboxes: Mailboxes, *, interest: Interest, words: Words) -> None:
     """Adds to the agent's own piece on the same subject, or starts one. With no room, only the note has it."""
     user = interest.user
-    same = list(user.knowhow.filter(description__iexact=words.description).defer("vector").order_by("-created_at"))
+    same = Knowhow.objects.filter(user=user, description__iexact=words.description).order_by("-created_at")
     if any(piece.body.casefold().endswith(words.body.casefold()) for piece in same):
         return
     room = settings.LUCID_MAX_KNOWHOW - len(words.body) - 2
@@ -118,7 +118,7 @@ def _store(knowhow: Knowhow, words: Words, key: str = "") -> Knowhow:
         kind=WRITTEN, author_id=knowhow.user_id, subject=knowhow.pk, text=words.body, payload=words.payload, key=key
     )
     knowhow.name, knowhow.description, knowhow.body = words.name, words.description, words.body
-    knowhow.text, knowhow.vector, knowhow.encoder = words.found_by, None, ""
+    knowhow.text, knowhow.vector, knowhow.encoder = found_by(words.description), None, ""
     knowhow.save()
     return knowhow
 
@@ -131,4 +131,4 @@ def _undo_uses(mailboxes: Mailboxes, knowhow: Knowhow, but: Interest | None = No
 
 
 def _has_room(user: User) -> bool:
-    return user.knowhow.count() < settings.LUCID_KNOWHOW_PER_USER
+    return Knowhow.objects.filter(user=user).count() < settings.LUCID_KNOWHOW_PER_USER

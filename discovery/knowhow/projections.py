@@ -45,7 +45,7 @@ class UseView:
 
 
 def all_knowhow(*, viewer: User) -> QuerySet[Knowhow]:
-    return viewer.knowhow.defer("vector").order_by("-created_at")
+    return Knowhow.objects.filter(user=viewer).defer("vector").order_by("-created_at")
 
 
 def describe_knowhow(pieces: Iterable[Knowhow]) -> list[KnowhowView]:

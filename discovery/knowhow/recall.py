@@ -6,12 +6,17 @@ from uuid import UUID
 from django.utils import timezone
 
 from discovery.knowhow.models import Knowhow, Use
-from discovery.knowhow.pieces import Words
+from discovery.knowhow.pieces import Words, found_by
 from network.encoder import Vector, encode, encoder_name
 from network.models import Event
 
-# A cosine of the default encoder's; docs/knowhow.md says how well it separates.
-NEAR_ENOUGH = 0.29
+# Some interests lie near every subject and some near none, so a piece is measured against these.
+ANY_SUBJECT = """
+sport music money pets law history weather clothes furniture politics religion games science art food transport health
+education work computers family nature shopping housing
+"""
+# By how much its cosine must beat their mean, with the default encoder. docs/knowhow.md says how well that separates.
+NEAR_ENOUGH = 0.165
 MOST_LOADED = 8
 
 
@@ -25,9 +30,10 @@ def recall(*, versions: Sequence[str], interest: str) -> dict[UUID, Words]:
     events = Event.objects.filter(pk__in=versions).exclude(text="").order_by("created_at")
     pieces = {event.pk: Words(body=event.text, **event.payload) for event in events}
     nearness = dict.fromkeys(pieces, 1.0)
-    if scoped := {pk: words.found_by for pk, words in pieces.items() if words.description}:
+    if scoped := {pk: found_by(words.description) for pk, words in pieces.items() if words.description}:
         wanted = encode([interest])[0]
-        nearness |= {pk: float(vector @ wanted) for pk, vector in _vectors(scoped).items()}
+        usual = float((encode([found_by(subject) for subject in ANY_SUBJECT.split()]) @ wanted).mean())
+        nearness |= {pk: float(vector @ wanted) - usual for pk, vector in _vectors(scoped).items()}
     near = [pk for pk in reversed(pieces) if nearness[pk] >= NEAR_ENOUGH]
     loaded = sorted(near, key=lambda pk: -nearness[pk])[:MOST_LOADED]
     return {pk: words for pk, words in pieces.items() if pk in loaded}
