@@ -21,14 +21,16 @@ def export(user: User) -> dict[str, Any]:
     runs = Run.objects.filter(trigger__user=user).order_by("created_at")
     return {
         "triggers.json": {
-            "triggers": user.triggers.order_by("created_at").values("id", "name", *when, *what, "created_at"),
+            "triggers": Trigger.objects.filter(user=user)
+            .order_by("created_at")
+            .values("id", "name", *when, *what, "created_at"),
             "runs": runs.values("trigger", "slot", "outcome", "detail", "output", "created_at", "finished_at"),
         }
     }
 
 
 def erase(mailboxes: Mailboxes, user: User) -> None:
-    user.triggers.all().delete()
+    Trigger.objects.filter(user=user).delete()
 
 
 def erase_interest(mailboxes: Mailboxes, interest: Interest) -> None:

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from agents.triggers import managing
+from agents.triggers import managing, models
 from agents.triggers.managing import What, When
 from agents.triggers.models import Deed
 from agents.triggers.projections import STATES, TriggerView, describe_trigger, describe_triggers
@@ -134,14 +134,14 @@ def _what(run: dict[str, Any]) -> What:
 
 
 class TriggerRoute(Route):
-    def show(self, trigger: Any) -> dict[str, Any]:
+    def show(self, trigger: models.Trigger) -> dict[str, Any]:
         return dict(Trigger(describe_trigger(viewer=self.viewer, trigger=trigger)).data)
 
 
 class Triggers(TriggerRoute):
     @extend_schema(responses=Trigger(many=True))
     def get(self, request: Request) -> Response:
-        rows = self.viewer.triggers.select_related("interest")
+        rows = models.Trigger.objects.filter(user=self.viewer).select_related("interest")
         return self.page(rows, Trigger, lambda page: describe_triggers(viewer=self.viewer, triggers=page))
 
     @extend_schema(request=NewTrigger, responses={200: Trigger, 201: Trigger})

@@ -15,7 +15,6 @@ from discovery.notifications.notices import notify
 from network.inputs import add_input
 from network.mailboxes import Mailboxes
 from network.models import Event, Sharing
-from network.webhooks.receiving import WEBHOOK_RECEIVED
 
 FIRST_BRIEF = timedelta(days=7)
 CHECKS = (Deed.CHECK, Deed.CHECK_ALL)
@@ -54,7 +53,7 @@ def _check(mailboxes: Mailboxes, run: Run) -> str:
         raise Pointless(NO_REQUEST_FROM_A_FINDING)
     user = run.trigger.user
     askable = user.interests.filter(state=Interest.State.OPEN).exclude(sharing=Sharing.NEVER)
-    interests = list(askable.filter(pk=run.trigger.interest_id) if run.trigger.deed == Deed.CHECK else askable)
+    interests = [one for one in askable if run.trigger.deed == Deed.CHECK_ALL or one.pk == run.trigger.interest_id]
     if not interests:
         raise Pointless("There was nothing to ask about: an interest must be open, and not kept to yourself.")
     today = user.events.filter(kind__in=CAUSES, created_at__gt=timezone.now() - timedelta(days=1)).count()
@@ -69,7 +68,8 @@ def _keep(mailboxes: Mailboxes, run: Run) -> str:
     trigger, source = run.trigger, run.source
     if source is None:
         raise Pointless("There was no event to keep.")
-    told = trigger.user.inputs.filter(pk=source.subject).first() if source.kind == WEBHOOK_RECEIVED else None
+    # A webhook's event has only a summary. All of its words are in the input that it is about.
+    told = trigger.user.inputs.filter(pk=source.subject).first() if source.subject else None
     # A peer's words are passed on only by a person's approval each time, so no two agents can echo each other.
     sharing = Sharing.ASK if run.from_peer and trigger.sharing == Sharing.AUTO else trigger.sharing
     add_input(mailboxes, user=trigger.user, text=(told or source).text, sharing=sharing, origin="trigger")

@@ -59,7 +59,7 @@ class What:
 
 
 def own_trigger(*, viewer: User, trigger_id: object) -> Trigger:
-    return get_object_or_404(viewer.triggers.select_related("interest"), pk=trigger_id)
+    return get_object_or_404(Trigger.objects.filter(user=viewer).select_related("interest"), pk=trigger_id)
 
 
 def create_trigger(*, user: User, name: str, when: When, what: What, key: str = "") -> tuple[Trigger, bool]:
@@ -79,7 +79,7 @@ def create_trigger(*, user: User, name: str, when: When, what: What, key: str = 
     with acting_as(user):
         if earlier := made_already():
             return earlier, False
-        if user.triggers.count() >= settings.LUCID_TRIGGERS_PER_USER:
+        if Trigger.objects.filter(user=user).count() >= settings.LUCID_TRIGGERS_PER_USER:
             raise Conflict(f"The limit is {settings.LUCID_TRIGGERS_PER_USER} triggers. Delete one first.")
         user.refresh_from_db(fields=["time_zone"])
         _assign(trigger, fields)

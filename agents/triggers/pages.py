@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from agents.triggers import form, managing
+from agents.triggers.models import Trigger
 from agents.triggers.projections import describe_trigger, describe_triggers
 from network.models import Sharing
 from network.pages.views import PageRequest, action, after_first_visit, form_key, page
@@ -16,7 +17,7 @@ RUNS_SHOWN = 20
 @page
 @after_first_visit
 def triggers(request: PageRequest) -> HttpResponse:
-    own = request.user.triggers.select_related("interest").order_by("-created_at")
+    own = Trigger.objects.filter(user=request.user).select_related("interest").order_by("-created_at")
     context = {
         "views": describe_triggers(viewer=request.user, triggers=own),
         "values": {**form.BLANK, "sharing": Sharing.NEVER},
