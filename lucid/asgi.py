@@ -1,7 +1,17 @@
+"""The web process: the MCP server at `/mcp`, and Django for everything else."""
+
 import os
+from typing import Any
 
 from django.core.asgi import get_asgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lucid.settings")
 
-application = get_asgi_application()
+pages = get_asgi_application()
+
+from lucid.mcp import endpoint  # noqa: E402 (it imports models, which need Django set up)
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    is_mcp = scope["type"] == "http" and scope["path"] in ("/mcp", "/mcp/")
+    await (endpoint.serve if is_mcp else pages)(scope, receive, send)

@@ -5,27 +5,41 @@ import os
 import sys
 from importlib.metadata import version
 
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError
-
-from lucid.embedded import Refusal, beside, separate, together
-from lucid.environment import text
+from lucid.embedded import Refusal
+from lucid.mcp import command as mcp
 
 
 def main() -> None:
+    try:
+        if sys.argv[1:2] == ["mcp"]:
+            mcp.main(sys.argv[2:])
+        else:
+            _with_django(sys.argv[1:] or ["--help"])
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _with_django(arguments: list[str]) -> None:
+    """The imports wait until here, because the bridge must load neither Django nor a `.env`."""
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError
+
+    import lucid.environment  # noqa: F401 (reads `.env`, which may hold some of what is dropped below)
+
     # What another project left in the shell would send Lucid to that project's settings and broker.
     os.environ["DJANGO_SETTINGS_MODULE"] = "lucid.settings"
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]
     try:
-        _run(sys.argv[1:] or ["--help"])
+        _run(arguments)
     except (Refusal, ImproperlyConfigured, CommandError) as refusal:
         sys.exit(str(refusal))
-    except KeyboardInterrupt:
-        sys.exit(130)
 
 
 def _run(arguments: list[str]) -> None:
+    from lucid.embedded import beside, separate, together
+    from lucid.environment import text
+
     parser = argparse.ArgumentParser(
         prog="lucid",
         description="Private agents that find who in your community knows what you are looking for.",
@@ -40,6 +54,7 @@ def _run(arguments: list[str]) -> None:
     up.set_defaults(run=together.up)
 
     commands.add_parser("open", help="print a new sign-in link").set_defaults(run=beside.open_link)
+    commands.add_parser("mcp", help=mcp.HELP)
 
     serve = commands.add_parser("serve", help="run Lucid for a team, behind a TLS proxy")
     serve.add_argument("--public-url", default=text("LUCID_PUBLIC_URL"), help="such as https://lucid.example.org")
