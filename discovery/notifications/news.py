@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -23,7 +23,7 @@ from discovery.models import Finding
 from discovery.notifications.models import Announcement, Channel, Discretion, Notice
 from discovery.notifications.notices import open_notices
 from discovery.projections.findings import describe_findings
-from network.models import Contribution, Message, User
+from network.models import Message, User
 from network.projections.outbox import held_messages
 
 Row = TypeVar("Row", bound=Model)
@@ -142,18 +142,27 @@ def gather(*, batch: UUID, items: Sequence[Item]) -> Bulletin:
 
 
 def _findings(findings: list[Finding]) -> Iterator[tuple[Item, UUID]]:
-    clipped = Contribution.objects.filter(citation__finding__in=findings, author=None).order_by("-created_at")
-    entries = dict(clipped.values_list("citation__finding", "event__payload"))
     for finding, view in zip(findings, describe_findings(findings), strict=True):
         title = f"For “{Truncator(_line(finding.interest.text)).chars(80)}”"
-        item = Item(view.id, "finding", view.created_at, title, address_of("finding", view.id), _line(view.text))
-        sources = list(dict.fromkeys(origin.display_name for origin in view.origins if origin.display_name))
-        if entry := entries.get(view.id):
-            sources.append(f"your feed {entry.get('feed', '')}: {entry.get('title', '')}".rstrip(": "))
-            link = str(entry.get("link") or "")
-            if link.lower().startswith(("http://", "https://")):
-                item = replace(item, article=quote(link, safe="%/:=&?#+,;~"))
-        yield replace(item, source=_line(f"From {', '.join(sources)}") if sources else ""), view.interest_id
+        sources = dict.fromkeys(
+            f"{origin.display_name}: {origin.entry.title}"
+            if origin.entry and origin.entry.title
+            else origin.display_name
+            for origin in view.origins
+        )
+        links = (origin.entry.link for origin in view.origins if origin.entry)
+        article = next((link for link in links if link.lower().startswith(("http://", "https://"))), "")
+        item = Item(
+            id=view.id,
+            kind="finding",
+            at=view.created_at,
+            title=title,
+            link=address_of("finding", view.id),
+            text=_line(view.text),
+            source=_line(f"From {', '.join(sources)}"),
+            article=quote(article, safe="%/:=&?#+,;~"),
+        )
+        yield item, view.interest_id
 
 
 def _veiled(item: Item) -> Item:
