@@ -1,7 +1,7 @@
 """The ASGI application of the hook port. It has no routes and no middleware, so it can serve nothing else."""
 
 import os
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from typing import IO, Any
 
 import django
@@ -12,7 +12,7 @@ from django.core.handlers.asgi import ASGIHandler
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, JsonResponse
 
-Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+Receive = Callable[[], Awaitable[Any]]
 
 
 class HookHandler(ASGIHandler):
@@ -23,7 +23,7 @@ class HookHandler(ASGIHandler):
         """Stops just past the limit, where Django would write a body of any length to disk."""
         size = 0
 
-        async def bounded() -> Mapping[str, Any]:
+        async def bounded() -> Any:
             nonlocal size
             message = await receive()
             size += len(message.get("body", b""))

@@ -57,7 +57,7 @@ def _front_matter(note: str) -> tuple[dict[str, str], str]:
         given = yaml.load(note[start.end() : end.start()][:MAX_PROPERTIES], yaml.BaseLoader)
     except (yaml.YAMLError, RecursionError, ValueError):
         given = None
-    properties = {}
+    properties: dict[str, str] = {}
     for name, value in given.items() if isinstance(given, dict) else ():
         words = [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str) and one]
         if words and name.lower() not in BOOKKEEPING and len(properties) < 50:

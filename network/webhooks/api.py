@@ -75,7 +75,7 @@ class OneWebhook(Route):
         webhook = managing.own_webhook(viewer=self.viewer, webhook_id=id)
         changes = read(Webhook, request, partial=True)
         for fixed in ("scheme", "event_type"):
-            if request.data.get(fixed, getattr(webhook, fixed)) != getattr(webhook, fixed):
+            if isinstance(sent := request.data, dict) and sent.get(fixed) not in (None, getattr(webhook, fixed)):
                 raise Invalid("This is fixed when a webhook is made. Make another.", field=fixed)
         return Response(Webhook(managing.change_webhook(webhook=webhook, **changes)).data)
 

@@ -11,12 +11,14 @@ from typing import IO
 from django.conf import settings
 
 from network.imports.models import Skip
-from network.imports.readers.items import MIB, Item, lines_of
+from network.imports.readers.items import MIB, Item, Unreadable, lines_of
 from network.imports.readers.records import KNOWN, SAMPLE, TEXTS, Record, as_item, column_name, text_column
 
 DELIMITERS = ",;\t|"
 TITLE_ROWS = 10
 MAX_HEADING = 40
+MAX_READ_AGAIN = 50 * MIB
+LINE_COST = 100  # Roughly the bytes that holding a line takes, besides its text.
 # A file that is one unquoted column is read with a delimiter that no text has.
 NO_DELIMITER = "\x1f"
 _FENCE = re.compile(r"```\w*\s*")  # Left around a table that was copied from a chat.
@@ -63,7 +65,7 @@ def _record(layout: Layout, cells: list[str]) -> Record:
 def _body(lines: Iterable[str], layout: Layout) -> Iterator[Row]:
     for number, cells in _rows(lines, layout.delimiter):
         # Files that were joined repeat their header.
-        if number > layout.header_line and (cells is None or _names(cells) != layout.names):
+        if number > layout.header_line and (cells is None or _names([cell[:100] for cell in cells]) != layout.names):
             yield number, cells
 
 
@@ -74,15 +76,21 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     taken: list[tuple[int, str]] = []
 
     def take() -> Iterator[str]:
-        while line := again.popleft() if again else next(source, None):
+        room = settings.LUCID_MAX_IMPORTED_NOTE_BYTES
+        while room > 0 and (line := again.popleft() if again else next(source, None)):
             taken.append(line)
+            room -= len(line[1]) + LINE_COST
             yield line[1].rstrip(" \n") + "\n"
 
+    read_again = 0
     while True:
         taken.clear()
         try:
             cells = next(csv.reader(take(), delimiter=delimiter, strict=True, skipinitialspace=True), None)
         except csv.Error:
+            read_again += sum(len(line) + LINE_COST for _, line in taken[1:])
+            if read_again > MAX_READ_AGAIN:
+                raise Unreadable(f"Too many quotation marks are never closed, as on line {taken[0][0]:,}.") from None
             again.extendleft(reversed(taken[1:]))
             yield taken[0][0], None
             continue

@@ -114,10 +114,11 @@ def test_a_zip_that_understates_its_size_is_not_unpacked_past_it():
         ("v.zip", zipped({f"{n}.png": "" for n in range(11)}), "11 entries; the limit is 10"),
         ("v.zip", zipped({"a.md": "x"})[:-30], "cut short"),
         ("a.csv", zipped({"sheet.xml": "x"}), "not a text file"),
+        ("a.csv", "id,text\n" + ('a","' + "b" * 1000 + "\n") * 1000, "never closed"),
         ("a.html", "<p>A page</p>", "not a bookmark export"),
         ("a.docx", "x", "cannot import .docx"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_at_fault_is_refused_with_the_cause(settings, name, content, cause):
     settings.LUCID_MAX_UNPACKED_BYTES, settings.LUCID_MAX_IMPORT_ENTRIES = 5000, 10
