@@ -134,7 +134,8 @@ def review_again(mailboxes: Mailboxes, *, interest: Interest) -> None:
     A peer sends an offer to an interest only once, so this reaches back past the current cycle too.
     """
     rejected = Contribution.objects.filter(interest_id=interest.pk, outcome=Contribution.Outcome.REJECTED)
-    latest = list(rejected.select_related("event").order_by("-created_at")[:200])
+    # Feeds bring their rejected entries back themselves, within their daily cap.
+    latest = list(rejected.exclude(author=None).select_related("event").order_by("-created_at")[:200])
     rejected.filter(pk__in=[one.pk for one in latest]).update(outcome=Contribution.Outcome.PENDING, reason="")
     for event in dict.fromkeys(one.event for one in reversed(latest) if one.event):
         mailboxes.deliver(event, to=interest.user_id, lane=Delivery.Lane.PEER)

@@ -15,9 +15,11 @@ from rest_framework.response import Response
 
 from agents.models import Wake
 from agents.status import is_idle
+from discovery.reading.watches import is_reading
 from lucid.accounts import export_account, remove_ingress_users, retire_user
 from network import rates
 from network.api.shapes import Route, Shape, Text, read
+from network.imports.models import Import
 from network.ingress.guard import DevRoute, registered_user
 from network.models import Event, User
 
@@ -54,7 +56,8 @@ class Reset(DevRoute):
 
 class Diagnostics(DevRoute):
     def get(self, request: Request) -> Response:
-        idle = is_idle()
+        # In the order in which work flows, so that none slips past between two looks.
+        idle = not Import.objects.exclude(due_at=None).exists() and not is_reading() and is_idle()
         wakes = Wake.objects.aggregate(
             wakes=Count("pk", filter=Q(state=Wake.State.SETTLED)),
             failed_wakes=Count("pk", filter=Q(state=Wake.State.FAILED)),

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from discovery.models import Interest
@@ -14,7 +14,8 @@ from discovery.reading.choosing import candidates
 from discovery.reading.clippings import bring_entries
 from discovery.reading.models import Watch
 from network.encoder import encode, encoder_name
-from network.feeds.entries import is_settling, take_news
+from network.feeds.entries import is_settling, take_news, unencoded_entries
+from network.feeds.fetching import due_feeds
 from network.feeds.models import Subscription
 from network.mailboxes import locked
 from network.models import User
@@ -38,6 +39,14 @@ def claim_due_watches() -> list[tuple[UUID, bool]]:
         rows = list(due.select_for_update(skip_locked=True).values_list("pk", "since")[:BATCH])
         Watch.objects.filter(pk__in=[pk for pk, _ in rows]).update(due_at=now + RESEND_AFTER)
     return [(pk, now - since < RESEND_AFTER) for pk, since in rows]
+
+
+def is_reading() -> bool:
+    """Whether anything is on its way from a feed to an interest."""
+    unbegun = _watched().exclude(watch__text=F("text"))
+    unmatched = _watched().filter(Q(watch__vector=None) | Q(watch__due_at__lte=timezone.now() + SOON))
+    unfetched = Subscription.objects.filter(Q(has_news=True) | Q(feed__tried_at=None), user__status=User.Status.ACTIVE)
+    return any(rows.exists() for rows in (due_feeds(), unfetched, unencoded_entries(), unbegun, unmatched))
 
 
 def match_watch(*, interest_id: UUID) -> None:

@@ -59,6 +59,8 @@ class Created(Shape):
 
 
 class Route(generics.GenericAPIView[Any]):
+    metadata_class = None  # The schema says what a route takes, so OPTIONS is refused.
+
     @property
     def viewer(self) -> User:
         assert isinstance(self.request.user, User)
