@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# The tests start many processes, and each would compile the same modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test lint
 
@@ -9,7 +12,7 @@ demo: install
 	@exec $(BIN)/lucid up --demo
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -26,11 +29,11 @@ $(BIN)/pip:
 		echo "Could not create .venv; on Debian or Ubuntu, install python3-venv and try again." >&2; exit 1; }
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing Lucid into .venv (about a minute)..."
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@echo "Installing Lucid into .venv..."
+	$(PIP) --editable .
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	@echo "Installing Lucid and its development tools into .venv (about two minutes)..."
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@echo "Installing Lucid and its development tools into .venv..."
+	$(PIP) --no-compile --editable '.[dev]'
 	@touch $@ .venv/.installed

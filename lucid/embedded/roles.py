@@ -16,6 +16,8 @@ TUNING = {
     # macOS otherwise aborts a forked worker that touches a system framework.
     "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
     "PYTHONUNBUFFERED": "1",
+    # Django's checks would load every page into the workers and Beat.
+    "CELERY_SKIP_CHECKS": "1",
 }
 
 

@@ -28,7 +28,7 @@ def up(*, port: int, dev: bool, demo: bool, hook_port: int | None = None) -> Non
     with suppress(KeyboardInterrupt), stack as supervisor:
         if demo:
             _manage(supervisor, "load_demo", "--url", url)
-        link = _output_of(supervisor, "sign_in_link")
+        link = _output_of(supervisor, "sign_in_link", "--skip-checks")
         print(f"\nLucid is running. Sign in with this link:\n\n  {link}\n", flush=True)
         print("`lucid open` prints a new link. Ctrl-C stops Lucid and keeps your data.", flush=True)
         _watch(supervisor)

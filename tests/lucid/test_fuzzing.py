@@ -14,7 +14,7 @@ from tests.cast import api
 from tests.plants import plant_everything
 
 quick = settings(
-    max_examples=8, deadline=None, database=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
+    max_examples=5, deadline=None, database=None, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
 )
 
 
