@@ -5,6 +5,8 @@ from typing import Any
 
 from django.core.asgi import get_asgi_application
 
+from lucid import oversize
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lucid.settings")
 
 pages = get_asgi_application()
@@ -13,5 +15,8 @@ from lucid.mcp import endpoint  # noqa: E402 (it imports models, which need Djan
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
+    if oversize.is_oversized(scope):
+        await oversize.refuse(scope, receive, send)
+        return
     is_mcp = scope["type"] == "http" and scope["path"] in ("/mcp", "/mcp/")
     await (endpoint.serve if is_mcp else pages)(scope, receive, send)

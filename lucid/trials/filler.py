@@ -36,7 +36,11 @@ def fill(*, users: int, seed: int) -> None:
     """Grow the network to that many filler users, each with ten offers and one open request."""
     chance, worlds = np.random.default_rng(seed + users), [load_world("everyday"), load_world("workplace")]
     real = [item.text for item in worlds[0].items] if not Offer.objects.exists() else []
-    offer_seeds = encode([item.text for world in worlds for item in world.items])
+    # Copies of the true answers would outrank them, with no words of their own to be a finding.
+    answers = {item for _, item in worlds[0].helpful}
+    offer_seeds = encode(
+        [item.text for item in worlds[0].items if item.id not in answers] + [i.text for i in worlds[1].items]
+    )
     request_seeds = encode([need.text for world in worlds for need in world.needs])
     new = add_users(users - User.objects.filter(display_name="Filler").count())
     with _without_vector_indexes():
