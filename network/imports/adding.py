@@ -9,7 +9,7 @@ from network.imports.markdown import readable_text, with_title
 from network.imports.models import Entry, Import, Note, Skip
 from network.inputs import add_input
 from network.mailboxes import Mailboxes, acting_as
-from network.models import Sharing
+from network.models import Input, Sharing
 from network.passages import short_sentence_bounds
 
 ENTRIES_PER_PIECE = 50
@@ -54,6 +54,7 @@ def _add(mailboxes: Mailboxes, batch: Import, entry: Entry, parts: list[str]) ->
     elif entry.skip or not parts:
         batch.skip(entry.skip or Skip.EMPTY, place=entry.place, detail=entry.detail)
     elif Note.objects.filter(digest=entry.digest).exclude(pending=Note.Pending.ERASE).exists():
+        _take_over(mailboxes, batch, entry)
         batch.skip(Skip.UNCHANGED, place=entry.place)
     else:
         had = _retire(mailboxes, batch, _earlier(batch, entry))
@@ -64,6 +65,23 @@ def _add(mailboxes: Mailboxes, batch: Import, entry: Entry, parts: list[str]) ->
             Note.objects.create(input=told, batch=batch, identity=entry.identity, digest=entry.digest)
         batch.added += 1
         batch.replaced += bool(had)
+
+
+def _take_over(mailboxes: Mailboxes, batch: Import, entry: Entry) -> None:
+    """An unchanged note belongs to its source's newest import, with the stricter of the two sharings."""
+    older = Note.objects.filter(digest=entry.digest, batch__source=batch.source, batch__created_at__lt=batch.created_at)
+    if not (ids := list(older.exclude(pending=Note.Pending.ERASE).values_list("pk", flat=True))):
+        return
+    notes = Note.objects.filter(pk__in=ids)
+    if batch.sharing == Sharing.NEVER:
+        stop_sharing(mailboxes, batch, notes)
+        notes.update(pending="")
+    elif batch.sharing == Sharing.ASK:
+        Input.objects.filter(pk__in=ids, sharing=Sharing.AUTO).update(sharing=Sharing.ASK)
+    else:
+        # One that is on its way from `never` to `ask` would otherwise arrive at `auto`.
+        notes.exclude(batch__sharing=Sharing.AUTO).update(pending="")
+    notes.update(batch=batch)
 
 
 def _earlier(batch: Import, entry: Entry) -> QuerySet[Note]:

@@ -1,7 +1,6 @@
 """What a user does with an import. Whatever makes notes more private takes effect before it returns."""
 
 import io
-import re
 from datetime import timedelta
 from typing import IO
 
@@ -22,7 +21,6 @@ from network.texts import clean_line, clean_sharing
 
 # How long a task that was sent is waited for, before the sweep sends another.
 PATIENCE = timedelta(seconds=30)
-_ANOTHER_DOWNLOAD = re.compile(r"(?: ?\(\d+\)| (?:- )?copy(?: \d+)?)(?=\.\w+$)")
 
 
 def own_import(*, viewer: User, import_id: object) -> Import:
@@ -37,11 +35,11 @@ def start_import(
     if not size:
         raise Invalid("This file is empty.", field="file")
     name = clean_line(storable(name)[-255:], field="file", limit=255)
-    batch = Import(user=user, name=name, source=_ANOTHER_DOWNLOAD.sub("", name.lower()), keep_original=keep_original)
+    batch = Import(user=user, name=name, source=name.lower(), keep_original=keep_original)
     batch.sharing, batch.column = clean_sharing(sharing), clean_line(column, field="column", optional=True)
-    waiting = user.imports.exclude(stage__in=[Import.Stage.DONE, Import.Stage.FAILED])
-    if waiting.count() >= settings.LUCID_IMPORTS_AT_ONCE:
-        raise TooFast(f"The limit is {settings.LUCID_IMPORTS_AT_ONCE} unfinished imports. Wait for one, or delete one.")
+    running = user.imports.filter(stage__in=[Import.Stage.READING, Import.Stage.ADDING])
+    if running.count() >= settings.LUCID_IMPORTS_AT_ONCE:
+        raise TooFast(f"The limit is {settings.LUCID_IMPORTS_AT_ONCE} running imports. Wait for one, or delete one.")
     file.seek(0)
     with transaction.atomic():
         batch.save()

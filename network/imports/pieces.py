@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from network import queue
@@ -39,6 +39,12 @@ def resend_imports() -> None:
     for pk, stage in due.values_list("pk", "stage"):
         if stage == Import.Stage.ASKING or due.filter(pk=pk).update(due_at=timezone.now() + PATIENCE):
             queue.send_after_commit("imports.advance", str(pk), queue=queue.BULK)
+
+
+def is_importing() -> bool:
+    """An import that waits for its user's answer, or whose user is disabled, has nothing to do."""
+    unanswered = Q(stage=Import.Stage.ASKING, deleting=False, due_at__gt=timezone.now())
+    return Import.objects.filter(due_at__isnull=False, user__status=User.Status.ACTIVE).exclude(unanswered).exists()
 
 
 def _do_piece(batch: Import) -> bool:

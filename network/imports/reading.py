@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from datetime import timedelta
 
 from django.conf import settings
@@ -18,6 +19,7 @@ from network.mailboxes import locked
 from network.tokens import digest
 
 ENTRIES_PER_INSERT = 200
+SAMPLE = 200
 ANSWER_WITHIN = timedelta(days=1)
 _NULS_AND_COLOURS = re.compile(r"\0|\x1b\[[\d;]*+m")
 
@@ -43,6 +45,10 @@ def read_upload(batch: Import) -> None:
                 problems=[storable(str(question))],
                 due_at=timezone.now() + ANSWER_WITHIN,
             )
+            # Each keeps its file, so their number needs a bound, but one that stops no new import.
+            asking = Import.objects.filter(user=batch.user_id, stage=Import.Stage.ASKING, deleting=False)
+            for old in asking.order_by("-due_at")[settings.LUCID_IMPORTS_AT_ONCE :]:
+                _discard(old, "Too many files were waiting for a column, so this one was discarded. Upload it again.")
     except Unreadable as error:
         fail(batch, str(error))
 
@@ -50,11 +56,15 @@ def read_upload(batch: Import) -> None:
 def fail(batch: Import, problem: str) -> None:
     with locked(batch.user_id):
         if current := Import.objects.filter(pk=batch.pk).first():
-            current.chunks.all().delete()
-            current.entries.all().delete()
-            current.stage, current.columns = Import.Stage.FAILED, []
-            current.problems.insert(0, problem)
-            go_on(current)
+            _discard(current, problem)
+
+
+def _discard(batch: Import, problem: str) -> None:
+    batch.chunks.all().delete()
+    batch.entries.all().delete()
+    batch.stage, batch.columns = Import.Stage.FAILED, []
+    batch.problems.insert(0, problem)
+    go_on(batch)
 
 
 def _store_entries(batch: Import) -> int:
@@ -98,9 +108,12 @@ def _tidy(text: str) -> str:
 
 
 def _source(batch: Import) -> str:
-    """A file under a new name is a version of an earlier one if they have an unchanged note in the same place."""
-    entries = batch.entries.exclude(identity="").exclude(digest="").order_by("position")
-    for identity, content in entries.values_list("identity", "digest")[:ENTRIES_PER_INSERT]:
-        if source := Note.objects.filter(identity=identity, digest=content).values_list("batch__source").first():
-            return source[0]
-    return batch.source
+    """A file under a new name is a version of an earlier one if half of its first notes are there, unchanged.
+
+    One is not enough: unrelated vaults share stock notes.
+    """
+    sample = set(batch.entries.exclude(digest="").order_by("position").values_list("identity", "digest")[:SAMPLE])
+    notes = Note.objects.filter(digest__in=[content for _, content in sample]).exclude(pending=Note.Pending.ERASE)
+    known = notes.values_list("identity", "digest", "batch__source").distinct()
+    unchanged = Counter(source for identity, content, source in known if (identity, content) in sample)
+    return next((source for source, count in unchanged.most_common(1) if 2 * count >= len(sample)), batch.source)

@@ -11,10 +11,10 @@ from network import queue
 from network.imports import adding
 from network.imports.managing import change_sharing, delete_import
 from network.imports.models import Chunk, Entry
-from network.imports.pieces import advance_import, resend_imports
+from network.imports.pieces import advance_import, is_importing, resend_imports
 from network.imports.signals import original_kept
 from network.inputs import edit_input
-from network.models import Event, Message, Offer
+from network.models import Event, Message, Offer, User
 from tests.cast import NOTE, UNRELATED, Eager, api, ask, settle, tell
 from tests.network.imports.files import bring, finish, start, told, zipped
 
@@ -51,9 +51,60 @@ def test_importing_again_adds_nothing_twice_and_replaces_what_changed(owner, pee
 
 
 def test_the_same_id_in_another_file_is_another_note(owner):
-    for name, text in [("a.csv", "One"), ("b.csv", "Two"), ("a (1).csv", "Three")]:
+    for name, text in [("a.csv", "One"), ("b.csv", "Two"), ("a (1).csv", "Three"), ("b.csv", "Four")]:
         bring(owner, name, f"id,text\n1,{text}\n")
-    assert told(owner) == ["Two", "Three"]
+    assert told(owner) == ["One", "Three", "Four"]
+
+
+def test_one_stock_note_does_not_make_two_vaults_one(owner):
+    bring(owner, "home.zip", zipped({"0.md": "Welcome.", "1.md": "Buy milk.", "2.md": "Call Jo."}))
+    work = bring(owner, "work.zip", zipped({"0.md": "Welcome.", "1.md": "Send the bill.", "2.md": "Book a room."}))
+    assert (work.added, work.replaced, work.notes.count(), len(told(owner))) == (2, 0, 2, 5)
+
+
+def test_unchanged_notes_go_with_the_newest_import(owner):
+    old, new = bring(owner, "a.csv", "text\nA\nB\n"), bring(owner, "a (1).csv", "text\nA\nB\nC\n")
+    delete_import(batch=old)
+    assert (finish(old), told(owner), sharing_of(owner)) == (None, list("ABC"), {"ask"})
+    delete_import(batch=new)
+    assert (finish(new), told(owner)) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stricter"), [("auto", "never", "never"), ("auto", "ask", "ask"), ("ask", "auto", "ask")]
+)
+def test_an_unchanged_note_gets_the_stricter_sharing(owner, old, new, stricter):
+    bring(owner, "v.zip", zipped(VAULT), sharing=old)
+    settle(Eager)
+    assert bring(owner, "v.zip", zipped(VAULT), sharing=new).notes.count() == 2
+    assert (sharing_of(owner), owner.offers.filter(withdrawn=False).exists()) == ({stricter}, stricter != "never")
+
+
+@pytest.mark.parametrize(("new", "outcome"), [("never", "never"), ("ask", "ask"), ("auto", "never")])
+def test_importing_again_never_widens_a_change_of_sharing_that_is_under_way(owner, new, outcome):
+    old = change_sharing(batch=bring(owner, "v.zip", zipped(VAULT), sharing="never"), sharing="ask")
+    bring(owner, "v.zip", zipped(VAULT), sharing=new)
+    finish(old)
+    assert sharing_of(owner) == {outcome}
+
+
+def test_questions_lock_nobody_out_and_only_the_newest_keep_their_files(owner, settings):
+    settings.LUCID_IMPORTS_AT_ONCE = 2
+    for name in "abc":
+        bring(owner, f"{name}.csv", UNCLEAR)
+    assert list(owner.imports.order_by("name").values_list("stage", flat=True)) == ["failed", "asking", "asking"]
+    assert (Chunk.objects.count(), bring(owner, "d.txt", "One").added) == (2, 1)
+
+
+def test_only_an_import_that_can_go_on_counts_as_work(owner):
+    batch = start(owner, "a.csv", UNCLEAR)
+    assert is_importing()
+    finish(batch)
+    assert not is_importing()
+    delete_import(batch=batch)
+    assert is_importing()
+    User.objects.filter(pk=owner.pk).update(status=User.Status.DISABLED)
+    assert not is_importing()
 
 
 def test_stray_bytes_change_neither_a_note_nor_its_privacy(owner):
