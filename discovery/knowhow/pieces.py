@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from discovery.interests import review_again
 from discovery.knowhow.models import DELETED, WRITTEN, Knowhow
 from discovery.models import Interest
+from discovery.reading.models import Watch
 from network import events
 from network.mailboxes import Mailboxes, acting_as
 from network.models import Event, User
@@ -85,6 +87,7 @@ def erase_knowhow(mailboxes: Mailboxes, *, knowhow: Knowhow) -> None:
     _undo_uses(mailboxes, knowhow)
     events.blank(Event.objects.filter(subject=knowhow.pk, kind=WRITTEN))
     Event.objects.create(kind=DELETED, author_id=knowhow.user_id, subject=knowhow.pk)
+    _read_feeds_again(knowhow)
     knowhow.delete()
 
 
@@ -120,6 +123,7 @@ def _store(knowhow: Knowhow, words: Words, key: str = "") -> Knowhow:
     knowhow.name, knowhow.description, knowhow.body = words.name, words.description, words.body
     knowhow.text, knowhow.vector, knowhow.encoder = found_by(words.description), None, ""
     knowhow.save()
+    _read_feeds_again(knowhow)
     return knowhow
 
 
@@ -128,6 +132,11 @@ def _undo_uses(mailboxes: Mailboxes, knowhow: Knowhow, but: Interest | None = No
     for use in knowhow.uses.select_related("interest").exclude(interest__state=Interest.State.CLOSED):
         if use.interest != but:
             review_again(mailboxes, interest=use.interest)
+
+
+def _read_feeds_again(knowhow: Knowhow) -> None:
+    """A watch brings back the entries that were rejected before the change, within its daily cap."""
+    Watch.objects.filter(interest__user=knowhow.user_id).update(due_at=timezone.now())
 
 
 def _has_room(user: User) -> bool:

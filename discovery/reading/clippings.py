@@ -3,9 +3,10 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
+from discovery.knowhow.models import DELETED, WRITTEN
 from discovery.models import Interest
 from discovery.notes import current_notes
 from discovery.reading.allowance import DAY, Allowance
@@ -35,8 +36,10 @@ def bring_entries(mailboxes: Mailboxes, *, watch: Watch, near: list[NearEntry]) 
 
 
 def _earlier_marks(watch: Watch) -> tuple[set[int], set[int]]:
-    """Those of articles that are done with, and of those turned down before the interest or its note last changed."""
-    changed_at = max([watch.since, *current_notes([watch.pk]).values_list("created_at", flat=True)])
+    """Those of articles done with, and of those turned down before the interest, its note or knowhow changed."""
+    knowhow = Event.objects.filter(author=watch.interest.user_id, kind__in=[WRITTEN, DELETED])
+    taught_at = knowhow.aggregate(at=Max("created_at"))["at"] or watch.since
+    changed_at = max(watch.since, taught_at, *current_notes([watch.pk]).values_list("created_at", flat=True))
     spent: set[int] = set()
     doubted: set[int] = set()
     for marks, outcome, created_at in watch.clippings.values_list("marks", "contribution__outcome", "created_at"):

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from discovery.interests import delete_interest, edit_interest, pause_interest, reopen_interest
+from discovery.knowhow.pieces import delete_knowhow, edit_knowhow, write_knowhow
 from discovery.notes import give_guidance
 from discovery.reading import tasks
 from discovery.reading.models import Clipping, Watch
@@ -117,6 +118,20 @@ def test_guidance_brings_back_what_was_turned_down_within_the_cap(owner, site, c
     settle(Eager)
     later(clock, hours=7)
     assert interest.findings.count() == 3
+
+
+@pytest.mark.parametrize("change", [delete_knowhow, lambda knowhow: edit_knowhow(knowhow=knowhow, body="Shops too.")])
+def test_changed_knowhow_brings_back_what_was_turned_down_at_once(owner, site, clock, change):
+    piece, _ = write_knowhow(user=owner, name="Shops", body="No shops.")
+    subscribe(user=owner, url=site.put("/a", rss(*shops([1]))))
+    interest = ask(owner)
+    for _ in range(2):
+        later(clock, Dismissive, minutes=1)
+    assert (Clipping.objects.count(), interest.findings.count()) == (1, 0)
+
+    change(knowhow=piece)
+    read_feeds(Eager)
+    assert interest.findings.count() == 1
 
 
 def test_an_edited_interest_is_matched_afresh_and_a_deleted_one_leaves_no_words(owner, site):
