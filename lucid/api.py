@@ -1,7 +1,6 @@
 """The JSON routes that span every app."""
 
 from tempfile import SpooledTemporaryFile
-from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, Q, Sum
@@ -15,11 +14,12 @@ from rest_framework.response import Response
 
 from agents.models import Wake
 from agents.status import is_idle
+from agents.triggers.firing import has_sightings
 from discovery.reading.watches import is_reading
 from lucid.accounts import export_account, remove_ingress_users, retire_user
 from network import rates
 from network.api.shapes import Route, Shape, Text, read
-from network.imports.models import Import
+from network.imports.pieces import is_importing
 from network.ingress.guard import DevRoute, registered_user
 from network.models import Event, User
 
@@ -27,9 +27,6 @@ EXPORTS_PER_HOUR = 20
 
 
 class Export(Route):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        return super().perform_content_negotiation(request, force=True)
-
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request) -> FileResponse:
         rates.spend(what="exports", who=str(self.viewer.pk), limit=EXPORTS_PER_HOUR, per_seconds=3600)
@@ -57,7 +54,8 @@ class Reset(DevRoute):
 class Diagnostics(DevRoute):
     def get(self, request: Request) -> Response:
         # In the order in which work flows, so that none slips past between two looks.
-        idle = not Import.objects.exclude(due_at=None).exists() and not is_reading() and is_idle()
+        # A sighting leads to a wake and a wake to a sighting, so those are looked for on both sides.
+        idle = not (is_importing() or is_reading() or has_sightings()) and is_idle() and not has_sightings()
         wakes = Wake.objects.aggregate(
             wakes=Count("pk", filter=Q(state=Wake.State.SETTLED)),
             failed_wakes=Count("pk", filter=Q(state=Wake.State.FAILED)),

@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from agents.triggers import runs, sources
-from agents.triggers.conditions import holds
+from agents.triggers.conditions import Condition, holds
 from agents.triggers.models import COMPLETED, Run, Sighting, Trigger
 from agents.triggers.schedules import Broken, Schedule
 from network import queue
@@ -23,9 +23,7 @@ HOUR = timedelta(hours=1)
 def fire_due() -> None:
     """Each trigger is read again under its mailbox's lock, so a second Beat finds the work done."""
     now = timezone.now()
-    ready = Trigger.objects.filter(
-        Q(resting_until=None) | Q(resting_until__lte=now), user__mailbox__active=True, user__mailbox__paused=False
-    )
+    ready = _ready(now)
     due = list(ready.filter(due_at__lte=now).order_by("due_at").values_list("pk", "user")[:BATCH])
     alerted = list(ready.filter(pk__in=Sighting.objects.values("trigger")).values_list("pk", "user")[:BATCH])
     looked = 0
@@ -37,6 +35,12 @@ def fire_due() -> None:
     # Many schedules share one slot, such as Monday at nine.
     if looked >= BATCH:
         queue.send_after_commit("triggers.fire_due", queue=queue.BULK)
+
+
+def has_sightings() -> bool:
+    """Whether an event waits for nothing but the next Beat."""
+    listening = _ready(timezone.now()).filter(paused=False).exclude(event_type="")
+    return Sighting.objects.filter(trigger__in=listening).exists()
 
 
 def catch_up(mailboxes: Mailboxes, trigger: Trigger) -> None:
@@ -53,6 +57,20 @@ def catch_up(mailboxes: Mailboxes, trigger: Trigger) -> None:
     trigger.save(update_fields=["resting_until", "done_until", "due_at", "time_zone"])
 
 
+def carry_over(mailboxes: Mailboxes, trigger: Trigger, *, event_type: str, condition: Condition) -> None:
+    """Before its terms change. A delayed event still runs if it meets both, and the history counts those called off."""
+    sightings = trigger.sightings.select_related("event").order_by("pk")
+    delayed = [one.event for one in sightings if _matches(trigger.condition, one.event)]
+    kept = {event.pk for event in delayed if event_type == trigger.event_type and _matches(condition, event)}
+    trigger.sightings.exclude(event__in=kept).delete()
+    if dropped := [event for event in delayed if event.pk not in kept]:
+        run = runs.fire(mailboxes, trigger, source=dropped[-1])
+        count = "1 delayed event" if len(dropped) == 1 else f"{len(dropped):,} delayed events"
+        runs.call_off(
+            mailboxes, trigger, trigger.runs.filter(pk=run.pk), f"Your change to the trigger ruled out {count}."
+        )
+
+
 def plan(trigger: Trigger, now: datetime) -> None:
     """Only slots after now are left to fire. A clock that is set back does not bring earlier ones again."""
     trigger.time_zone, trigger.done_until = trigger.user.time_zone, max(now, trigger.done_until)
@@ -60,6 +78,16 @@ def plan(trigger: Trigger, now: datetime) -> None:
         trigger.due_at = None if trigger.paused else Schedule.of(trigger).first(trigger.done_until)
     except Broken:
         trigger.due_at = now + HOUR
+
+
+def _ready(now: datetime) -> QuerySet[Trigger]:
+    return Trigger.objects.filter(
+        Q(resting_until=None) | Q(resting_until__lte=now), user__mailbox__active=True, user__mailbox__paused=False
+    )
+
+
+def _matches(condition: Condition, event: Event) -> bool:
+    return not sources.is_erased(event) and holds(condition, sources.document(event))
 
 
 def _fire_latest_slot(mailboxes: Mailboxes, trigger: Trigger, now: datetime) -> None:
@@ -77,7 +105,7 @@ def _consider_events(mailboxes: Mailboxes, trigger: Trigger, room: int) -> None:
     """What there is no room for stays sighted, so the hourly limit delays an event and never loses it."""
     seen = list(trigger.sightings.select_related("event").order_by("pk")[: min(room, SIGHTINGS)])
     for event in (sighting.event for sighting in seen):
-        if sources.is_erased(event) or not holds(trigger.condition, sources.document(event)):
+        if not _matches(trigger.condition, event):
             continue
         if event.kind != COMPLETED:
             runs.fire(mailboxes, trigger, source=event, from_peer=event.kind == Event.Kind.FINDING_REPORTED)

@@ -17,7 +17,7 @@ from django.utils import timezone
 from agents.triggers import runs
 from agents.triggers.conditions import clean_condition
 from agents.triggers.deeds import CHECKS
-from agents.triggers.firing import catch_up, plan
+from agents.triggers.firing import carry_over, catch_up, plan
 from agents.triggers.intents import ABOUT_AN_INTEREST, Understanding, candidates, named_interest, understand
 from agents.triggers.models import CREATED, Deed, Reader, Trigger
 from agents.triggers.schedules import clean_cron, on_the_clock
@@ -97,9 +97,9 @@ def change_trigger(
     fields |= _clean_what(trigger, what) if what else {}
     with _changing(trigger) as (mailboxes, current):
         if any(getattr(current, name) != value for name, value in timing.items()):
-            # What came before the change is judged by the old terms, and never by the new.
+            # What came before the change never fires unless it meets the old terms.
             catch_up(mailboxes, current)
-            current.sightings.all().delete()
+            carry_over(mailboxes, current, event_type=timing["event_type"], condition=timing["condition"])
             _assign(current, timing)
             plan(current, timezone.now())
         _assign(current, fields)

@@ -61,6 +61,10 @@ class Created(Shape):
 class Route(generics.GenericAPIView[Any]):
     metadata_class = None  # The schema says what a route takes, so OPTIONS is refused.
 
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A route answers in one type, whatever is asked for. DRF knows only JSON, and would refuse a download."""
+        return super().perform_content_negotiation(request, force=True)
+
     @property
     def viewer(self) -> User:
         assert isinstance(self.request.user, User)

@@ -14,7 +14,7 @@ from agents.triggers.projections import describe_trigger
 from network.models import Event
 from network.users import update_profile
 from tests.agents.triggers.arrange import history, make, notices, tick, webhook
-from tests.cast import stage, together
+from tests.cast import Eager, settle, stage, together
 
 MONDAY = datetime(2031, 1, 6, 8, tzinfo=UTC)
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
@@ -118,6 +118,37 @@ def test_an_edit_judges_earlier_events_by_the_old_terms(owner):
     change_trigger(trigger=trigger, when=When(event_type="build", condition={"summary": "New"}))
     tick()
     assert notices(owner) == ["Mine: Old"]
+
+
+def test_an_edit_keeps_delayed_events_that_still_match_and_counts_the_others(clock, owner, settings):
+    settings.LUCID_TRIGGER_RUNS_PER_HOUR = 1
+    ring, trigger = webhook(owner), make(owner, on="build", condition={"payload.old": "yes"})
+    ring(text="First", old="yes")
+    tick()
+    for text, old, new in [("Old", "yes", "no"), ("New", "no", "yes"), ("Both", "yes", "yes")]:
+        ring(text=text, old=old, new=new)
+    change_trigger(trigger=trigger, when=When(event_type="build", condition={"payload.new": "yes"}))
+    clock.shift(2 * HOUR)
+    tick(2)
+    assert (notices(owner), history(trigger)) == (["Mine: First", "Mine: Both"], ["done", "skipped", "done"])
+    assert trigger.runs.get(outcome="skipped").detail == "Your change to the trigger ruled out 1 delayed event."
+
+
+def test_the_network_is_not_idle_while_an_event_waits_for_beat_alone(owner, settings, client):
+    def idle():
+        settle(Eager)
+        return client.get("/api/dev/diagnostics/", headers={"Host": "127.0.0.1:3080"}).json()["idle"]
+
+    settings.LUCID_DEV, settings.LUCID_TRIGGER_RUNS_PER_HOUR = True, 1
+    ring, trigger = webhook(owner), make(owner, on="build")
+    ring(text="One")
+    ring(text="Two")
+    assert not idle()
+    pause_agent(user=owner)
+    assert idle()
+    resume_agent(user=owner)
+    tick(2)
+    assert (idle(), trigger.sightings.count()) == (True, 1)
 
 
 @pytest.mark.parametrize("stop", [pause_trigger, delete_trigger])

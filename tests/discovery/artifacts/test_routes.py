@@ -83,3 +83,9 @@ def test_the_api(owner):
 
     kept = client.put(f"/api/v1/interests/{ask(owner).pk}/brief/", {"keep": True}, **JSON).json()
     assert kept == {"keep": True, "artifact_id": str(owner.artifacts.get().pk)}
+
+
+def test_a_download_can_be_asked_for_by_its_type(owner):
+    saved = write_file(user=owner, path="a.txt", content=b"one")
+    for route, kind in [(f"{saved.pk}/content", "application/octet-stream"), ("repository", "application/zip")]:
+        assert api(owner).get(f"/api/v1/artifacts/{route}/", headers={"Accept": kind}).status_code == 200
