@@ -36,10 +36,16 @@ class WebhookWithToken(Webhook):
     token = serializers.CharField(required=False, help_text="For the scheme `token`. It is never shown again.")
 
 
+class MadeWebhook(WebhookWithToken):
+    secret = serializers.CharField(required=False, help_text="If Lucid made it. It is never shown again.")
+
+
 class NewWebhook(Shape):
     name = Text()
     scheme = Choice(Scheme.values)
-    secret = Text(required=False, help_text="What the sender signs with.")
+    secret = Text(
+        required=False, help_text="What the sender signs with. Made for `github` and `standard`, if left out."
+    )
     credential = Text(required=False, help_text="The name of a stored secret, or a name to store `secret` under.")
     event_type = Text(required=False, help_text="Made from the name, if left out.")
     sharing = Choice(Sharing.values, required=False, help_text="`never`, if left out.")
@@ -60,9 +66,13 @@ class Webhooks(Route):
     def get(self, request: Request) -> Response:
         return self.page(self.viewer.webhooks.select_related("credential").prefetch_related("refusals"), Webhook)
 
-    @extend_schema(request=NewWebhook, responses={201: WebhookWithToken})
+    @extend_schema(request=NewWebhook, responses={201: MadeWebhook})
     def post(self, request: Request) -> Response:
-        return Response(_with_token(*managing.create_webhook(user=self.viewer, **read(NewWebhook, request))), 201)
+        body, invented = read(NewWebhook, request), {}
+        # Stripe and Slack choose the secret themselves.
+        if body["scheme"] in (Scheme.GITHUB, Scheme.STANDARD) and not (body.get("secret") or body.get("credential")):
+            invented = {"secret": managing.invent_secret()}
+        return Response(_with_token(*managing.create_webhook(user=self.viewer, **body | invented)) | invented, 201)
 
 
 class OneWebhook(Route):

@@ -44,16 +44,17 @@ def create_webhook(
     name = clean_line(name, field="name")
     if scheme not in Scheme.values:
         raise Invalid(f"Choose one of {', '.join(Scheme.values)}.", field="scheme")
-    event_type = clean_line(event_type, field="event_type", optional=True) or slugify(name) or "webhook"
-    if not _EVENT_TYPE.fullmatch(event_type):
+    event_type = clean_line(event_type, field="event_type", optional=True)
+    if event_type and not _EVENT_TYPE.fullmatch(event_type):
         raise Invalid("Use letters, digits, dots and dashes, as in build.finished.", field="event_type")
-    webhook = Webhook(user=user, name=name, scheme=scheme, event_type=event_type, deduplicate=deduplicate, key=key)
+    webhook = Webhook(user=user, name=name, scheme=scheme, deduplicate=deduplicate, key=key)
     webhook.sharing, token = clean_sharing(sharing), ""
     with acting_as(user):
         if key and user.webhooks.filter(key=key).exists():
             raise Conflict("This webhook has been made already. If you missed its secret, replace that on its page.")
         if user.webhooks.count() >= settings.LUCID_WEBHOOKS_PER_USER:
             raise Conflict(f"The limit is {settings.LUCID_WEBHOOKS_PER_USER} webhooks. Delete one first.")
+        webhook.event_type = event_type or _unused_event_type(user, name)
         if scheme == Scheme.TOKEN:
             token = _new_token(secret or credential)
             webhook.secret = digest(token)
@@ -103,6 +104,13 @@ def delete_webhook(*, webhook: Webhook) -> None:
 def invent_secret() -> str:
     """In the form that Standard Webhooks asks for, which suits any sender that lets the user choose."""
     return f"whsec_{base64.b64encode(secrets.token_bytes(24)).decode()}"
+
+
+def _unused_event_type(user: User, name: str) -> str:
+    """Webhooks of one type set off the same triggers, which only a user who names the type can mean."""
+    taken, stem = set(user.webhooks.values_list("event_type", flat=True)), slugify(name) or "webhook"
+    types = [stem, *(f"{stem[:90]}-{number}" for number in range(2, len(taken) + 3))]
+    return next(one for one in types if one not in taken)
 
 
 def _new_token(unwanted_secret: str) -> str:

@@ -1,3 +1,4 @@
+import hmac
 import re
 
 import pytest
@@ -29,7 +30,7 @@ def test_the_api_shows_a_token_once_and_only_to_its_owner(owner, outsider, clien
     ("body", "field"),
     [
         ({"scheme": "md5"}, "scheme"),
-        ({"scheme": "github"}, "secret"),
+        ({"scheme": "stripe"}, "secret"),
         ({"scheme": "standard", "secret": "whsec_not base64!"}, "secret"),
         ({"scheme": "slack", "credential": "Unknown"}, "credential"),
         ({"scheme": "token", "event_type": "two words"}, "event_type"),
@@ -38,6 +39,25 @@ def test_the_api_shows_a_token_once_and_only_to_its_owner(owner, outsider, clien
 def test_bad_input_names_its_field(owner, body, field):
     answer = api(owner).post("/api/v1/webhooks/", {"name": "Hook", **body}, "application/json")
     assert (answer.status_code, list(answer.json()["errors"])) == (400, [field])
+
+
+def test_the_api_makes_a_missing_secret_and_shows_it_once(owner, client):
+    def make(**body):
+        return api(owner).post("/api/v1/webhooks/", {"name": "Hook", **body}, "application/json").json()
+
+    hook = make(scheme="github")
+    signed = {"X-Hub-Signature-256": f"sha256={hmac.new(hook['secret'].encode(), b'Hi', 'sha256').hexdigest()}"}
+    assert client.post(hook["url"], b"Hi", "text/plain", headers=signed).status_code == 200
+    assert hook["secret"] not in api(owner).get("/api/v1/webhooks/").text
+    assert make(scheme="standard")["secret"].startswith("whsec_")
+    for given in ({"secret": "mine"}, {"credential": hook["credential"]}):
+        assert make(scheme="github", **given).keys() == hook.keys() - {"secret"}
+
+
+def test_only_a_chosen_event_type_is_shared(owner, peer):
+    wanted = [(owner, "Сборка", ""), (owner, "门铃", ""), (owner, "Door", "webhook"), (peer, "门铃", "")]
+    made = [create_webhook(user=user, name=name, scheme="token", event_type=kind)[0] for user, name, kind in wanted]
+    assert [hook.event_type for hook in made] == ["webhook", "webhook-2", "webhook", "webhook"]
 
 
 def test_the_page_makes_one_webhook_however_often_it_is_reloaded(owner, client):
