@@ -3,11 +3,12 @@
 import os
 import pickle
 import resource
+import signal
 import subprocess
 import sys
 
 from network.feeds.parsing import Document, parse_feed
-from network.refusals import Refusal, TooLarge
+from network.refusals import Invalid, Refusal, TooLarge
 
 SMALL = 32_000
 PROCESSOR_SECONDS = 8
@@ -23,9 +24,10 @@ def parse_apart(text: str, *, url: str) -> Document:
         env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
         capture_output=True,
     )
-    if child.returncode < 0:
+    if -child.returncode in (signal.SIGKILL, signal.SIGXCPU):
         raise TooLarge(f"This feed takes longer to read than the limit of {PROCESSOR_SECONDS} seconds.")
-    child.check_returncode()
+    if child.returncode:
+        raise Invalid("Lucid could not read this feed: its parser stopped with an error.")
     outcome: Document | Refusal = pickle.loads(child.stdout)
     if isinstance(outcome, Refusal):
         raise outcome

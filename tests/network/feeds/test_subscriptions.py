@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from lucid.accounts import retire_user
+from network.feeds import apart
 from network.feeds.models import Entry, Feed
 from network.feeds.opml import Listed, read_opml, write_opml
 from network.feeds.projections import describe_feed
@@ -135,3 +136,14 @@ def test_the_page_costs_the_same_for_few_feeds_and_many(owner, site):
             assert f"{size} feeds" in client.get("/feeds/").text
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_parser_that_crashes_is_a_refusal(owner, site, monkeypatch):
+    monkeypatch.setattr(apart, "SMALL", 0)
+    monkeypatch.setattr(apart, "PROCESSOR_SECONDS", "not a number")
+    answer = api(owner).post("/api/v1/feeds/", {"url": site.put("/feed", NEWS)}, content_type="application/json")
+    assert (answer.status_code, "could not read this feed" in answer.json()["detail"]) == (400, True)
+
+
+def test_the_list_can_be_asked_for_as_opml(owner):
+    assert api(owner).get("/api/v1/feeds/opml/", headers={"Accept": "text/x-opml"}).status_code == 200
