@@ -1,5 +1,6 @@
 """Claiming a wake, keeping its lease, and giving the claim up."""
 
+import json
 import logging
 import threading
 from collections.abc import Iterator
@@ -14,16 +15,31 @@ from django.db.models import Func, IntegerField
 from django.utils import timezone
 
 from agents.horizon import Horizon, fix_horizon, next_batch
-from agents.models import GlobalPause, Wake
+from agents.models import Wake
+from network import statements
 from network.mailboxes import Mailboxes, locked, unread
 from network.models import Delivery, Mailbox
 
 logger = logging.getLogger(__name__)
 
 OPEN = (Wake.State.RUNNING, Wake.State.INTERRUPTED)
+WORKER_LOST = "worker-lost"
 # A task's countdown and the due time are read from different clocks.
 EARLY = timedelta(milliseconds=100)
-THIS_CONNECTION = Func(function="pg_backend_pid", output_field=IntegerField())
+
+_OBSTACLES = """
+    SELECT EXISTS (SELECT FROM agents_globalpause),
+        (SELECT id FROM agents_wake WHERE user_id = %s AND state IN ('running', 'interrupted'))
+"""
+_START = """
+    INSERT INTO agents_wake
+        (user_id, execution_id, horizon, started_at, backend_pid, state, steps, outcome, crashes, model_calls, tokens)
+    VALUES (%s, %s, %s, %s, pg_backend_pid(), 'running', '[]', '', 0, 0, 0) RETURNING id
+"""
+_END = """
+    UPDATE agents_wake SET state = %s, outcome = %s, finished_at = %s, steps = %s, crashes = %s, model_calls = %s,
+        tokens = %s WHERE id = %s
+"""
 
 
 @dataclass(frozen=True)
@@ -49,9 +65,10 @@ def claim_wake(*, user_id: UUID) -> Claim | None:
         if mailbox.execution_id or mailbox.due_at is None or mailbox.due_at > timezone.now() + EARLY:
             return None
         mailbox.queued_at = None
-        if GlobalPause.objects.exists():
+        everyone_paused, open_wake = statements.run(_OBSTACLES, user_id)[0]
+        if everyone_paused:
             return None
-        claim = _retry(user_id) or _start(mailbox)
+        claim = (_retry(Wake.objects.get(pk=open_wake)) if open_wake else None) or _start(mailbox)
         if claim is None:
             mailboxes.reschedule(user_id)
             return None
@@ -93,22 +110,24 @@ def release(mailboxes: Mailboxes, wake: Wake, *, state: Wake.State, outcome: str
     mailbox.execution_id = mailbox.lease_expires_at = None
     mailbox.resting_until = now + timedelta(seconds=rest) if rest else None
     mailboxes.reschedule(wake.user_id)
-    wake.state, wake.outcome, wake.finished_at = state, outcome, now
-    wake.save(update_fields=["state", "outcome", "finished_at", "steps", "crashes", "model_calls", "tokens"])
+    spent = (wake.crashes, wake.model_calls, wake.tokens)
+    statements.run(_END, state, outcome, now, json.dumps(wake.steps), *spent, wake.pk)
 
 
-def _retry(user_id: UUID) -> Claim | None:
-    wake = Wake.objects.filter(user=user_id, state__in=OPEN).first()
-    if wake is None:
-        return None
+def _retry(wake: Wake) -> Claim | None:
     horizon = Horizon(**wake.horizon)
-    remaining = unread(user_id).filter(pk__in=horizon.deliveries).select_related("event").order_by("lane", "sequence")
+    waiting = unread(wake.user_id).select_related("event").order_by("lane", "sequence")
+    remaining = waiting.filter(pk__in=horizon.deliveries)
+    # An outage can last for hours, and a finding made without the guidance given meanwhile cannot be taken back.
+    guided = wake.outcome != WORKER_LOST and waiting.filter(
+        lane=Delivery.Lane.GUIDANCE, sequence__gt=horizon.last_sequence
+    )
     # One that is still marked running, with no claim on the mailbox, was cancelled from outside.
-    if wake.state == Wake.State.RUNNING or not remaining:
+    if wake.state == Wake.State.RUNNING or not remaining or guided:
         Wake.objects.filter(pk=wake.pk).update(state=Wake.State.CANCELLED, finished_at=timezone.now())
         return None
     wake.state, wake.execution_id, wake.steps, wake.finished_at = Wake.State.RUNNING, uuid4(), [], None
-    wake.backend_pid = THIS_CONNECTION
+    wake.backend_pid = Func(function="pg_backend_pid", output_field=IntegerField())
     wake.save(update_fields=["state", "execution_id", "backend_pid", "steps", "finished_at"])
     return Claim(wake, horizon, list(remaining))
 
@@ -118,8 +137,7 @@ def _start(mailbox: Mailbox) -> Claim | None:
         return None
     horizon = fix_horizon(mailbox, batch)
     wake = Wake(user_id=mailbox.pk, execution_id=uuid4(), horizon=asdict(horizon))
-    wake.backend_pid = THIS_CONNECTION
-    wake.save(force_insert=True)
+    wake.pk = statements.run(_START, wake.user_id, wake.execution_id, json.dumps(wake.horizon), wake.started_at)[0][0]
     return Claim(wake, horizon, batch)
 
 

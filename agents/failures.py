@@ -7,7 +7,7 @@ from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from agents.brains.protocol import Outage
-from agents.claims import Claim, release
+from agents.claims import WORKER_LOST, Claim, release
 from agents.models import Wake
 from network.mailboxes import Mailboxes, locked, unread
 from network.models import Delivery, Mailbox
@@ -61,9 +61,9 @@ def recover_claim(*, user_id: UUID, execution_id: UUID) -> bool:
         wake.crashes += 1
         # Mail that kills its worker every time must not hold up the rest for ever.
         if wake.crashes >= STRIKES:
-            _fail(mailboxes, wake, "worker-lost")
+            _fail(mailboxes, wake, WORKER_LOST)
         else:
-            release(mailboxes, wake, state=Wake.State.INTERRUPTED, outcome="worker-lost")
+            release(mailboxes, wake, state=Wake.State.INTERRUPTED, outcome=WORKER_LOST)
         return True
 
 

@@ -3,18 +3,20 @@
 from dataclasses import dataclass, field
 
 from django.conf import settings
-from django.db.models import Q
 from django.utils import timezone
 
 from discovery.knowhow.recall import current_versions
 from discovery.models import Finding
 from discovery.notes import REMARKS, current_notes
-from network.mailboxes import unread
 from network.models import Delivery, Event, Mailbox
 
 EARLIER_FINDINGS = 100
 EARLIER_FEEDBACK = 20
 REVIEWED = (Event.Kind.REPLY_SENT, Event.Kind.AMBIENT_CONTRIBUTED)
+_WAITING = """
+    SELECT * FROM network_delivery WHERE mailbox_id = %s AND outcome = 'unread' AND (NOT parked OR due_at <= %s)
+    ORDER BY lane, sequence LIMIT %s
+"""
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,13 @@ class Horizon:
 
 def next_batch(mailbox: Mailbox) -> list[Delivery]:
     """Always a prefix of the waiting mail, so nothing about an interest overtakes its guidance."""
-    waiting = unread(mailbox.pk).filter(Q(parked=False) | Q(due_at__lte=timezone.now()))
-    batch = list(waiting.select_related("event").order_by("lane", "sequence")[: settings.LUCID_WAKE_BATCH])
+    batch = list(Delivery.objects.raw(_WAITING, [mailbox.pk, timezone.now(), settings.LUCID_WAKE_BATCH]))
+    events = Event.objects.raw("SELECT * FROM network_event WHERE id = ANY(%s)", [[one.event_id for one in batch]])
+    by_id = {event.pk: event for event in events}
+    # An event is missing only if its author, a simulated user, has just been removed.
+    batch = [delivery for delivery in batch if delivery.event_id in by_id]
+    for delivery in batch:
+        delivery.event = by_id[delivery.event_id]
     first_alone = next((place for place, delivery in enumerate(batch) if delivery.alone), len(batch))
     return batch[: max(first_alone, 1)]
 

@@ -6,9 +6,16 @@ from agents.brains.protocol import Outage
 from agents.claims import Claim, release
 from agents.communication.effects import Settling, Staging
 from agents.failures import back_off
-from agents.models import GlobalPause, Wake
-from network.mailboxes import locked, unread
+from agents.models import Wake
+from network import statements
+from network.mailboxes import locked
 from network.models import Delivery
+
+_AS_THINGS_STAND = """
+    SELECT EXISTS (SELECT FROM agents_globalpause),
+        ARRAY(SELECT id FROM network_delivery WHERE id = ANY(%s) AND outcome = 'unread')
+"""
+_HANDLED = "UPDATE network_delivery SET outcome = %s, reason = %s, handled_at = %s, parked = false WHERE id = ANY(%s)"
 
 
 def settle_wake(*, claim: Claim, staging: Staging, outage: Outage | None = None) -> bool:
@@ -20,10 +27,11 @@ def settle_wake(*, claim: Claim, staging: Staging, outage: Outage | None = None)
     with locked(claim.user_id, *peers) as mailboxes:
         if not claim.holds(mailboxes):
             return False
-        if GlobalPause.objects.exists():
+        everyone_paused, still_unread = statements.run(_AS_THINGS_STAND, claim.horizon.deliveries)[0]
+        if everyone_paused:
             release(mailboxes, claim.wake, state=Wake.State.CANCELLED, outcome="paused")
             return False
-        waiting = set(unread(claim.user_id).filter(pk__in=claim.horizon.deliveries).values_list("pk", flat=True))
+        waiting = set(still_unread)
         settling = Settling(mailboxes, claim.user_id, staging)
         overtaken = set(claim.horizon.deliveries) - waiting
         for effect in staging.effects:
@@ -44,7 +52,7 @@ def settle_wake(*, claim: Claim, staging: Staging, outage: Outage | None = None)
 def _store_outcomes(settling: Settling, waiting: set[int]) -> None:
     now = timezone.now()
     for (outcome, reason), ids in settling.outcomes.items():
-        Delivery.objects.filter(pk__in=ids).update(outcome=outcome, reason=reason, handled_at=now, parked=False)
+        statements.run(_HANDLED, outcome, reason, now, ids)
     left = waiting.difference(*settling.outcomes.values(), settling.parked)
     if left:
         Delivery.objects.filter(pk__in=left).update(due_at=now, parked=False, reason="")

@@ -2,14 +2,13 @@
 
 from uuid import UUID
 
-from django.db.models import Q
-
+from network import statements
 from network.mailboxes import acting_as
 from network.models import Block, Contribution, Delivery, Message, User
 
 
 def blocked_peers(user_id: UUID) -> set[UUID]:
-    pairs = Block.objects.filter(Q(user=user_id) | Q(peer=user_id)).values_list("user", "peer")
+    pairs = statements.run("SELECT user_id, peer_id FROM network_block WHERE %s IN (user_id, peer_id)", user_id)
     return {peer if user == user_id else user for user, peer in pairs}
 
 

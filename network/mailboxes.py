@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import connection, transaction
-from django.db.models import Min, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from network import queue
+from network import queue, statements
 from network.models import Delivery, Event, Mailbox, User
 from network.refusals import Conflict
 
@@ -18,6 +18,14 @@ NEAR = timedelta(seconds=5)
 
 _COLUMNS = [field.attname for field in Mailbox._meta.concrete_fields if not field.primary_key]
 _UPDATE = f"UPDATE network_mailbox SET {', '.join(f'{name} = %s' for name in _COLUMNS)} WHERE user_id = %s"
+_LOCK = f"""
+    SELECT user_id, {", ".join(_COLUMNS)} FROM network_mailbox
+    WHERE user_id = ANY(%s) ORDER BY user_id FOR NO KEY UPDATE
+"""
+_FIRST_DUE = """
+    SELECT min(due_at), min(lane) FROM network_delivery
+    WHERE mailbox_id = %s AND outcome = 'unread' AND due_at IS NOT NULL
+"""
 
 
 class Mailboxes:
@@ -67,16 +75,15 @@ class Mailboxes:
         for user_id in self._to_reschedule:
             mailbox = self[user_id]
             mailbox.due_at, mailbox.queued_at, mailbox.urgent = None, None, False
-            first = unread(user_id).exclude(due_at=None).aggregate(due_at=Min("due_at"), lane=Min("lane"))
-            if first["due_at"]:
-                _call_for_wake(mailbox, first["due_at"], first["lane"])
+            due_at, lane = statements.run(_FIRST_DUE, user_id)[0]
+            if due_at:
+                _call_for_wake(mailbox, due_at, lane)
         for delivery in self._deliveries:
             if delivery.mailbox_id not in self._to_reschedule and delivery.due_at:
                 _call_for_wake(self[delivery.mailbox_id], delivery.due_at, delivery.lane)
         changed = [(*_state(row), pk) for pk, row in self._rows.items() if _state(row) != self._before[pk]]
-        if changed:
-            with connection.cursor() as cursor:
-                cursor.executemany(_UPDATE, changed)
+        for values in changed:
+            statements.run(_UPDATE, *values)
 
 
 @contextmanager
@@ -87,8 +94,8 @@ def locked(*user_ids: UUID | None, skip_locked: bool = False) -> Iterator[Mailbo
     deferred foreign-key checks of other transactions' deliveries.
     """
     with transaction.atomic():
-        rows = Mailbox.objects.select_for_update(no_key=True, skip_locked=skip_locked).order_by("pk")
-        mailboxes = Mailboxes(rows.filter(pk__in={user_id for user_id in user_ids if user_id}))
+        rows = statements.run(_LOCK + "SKIP LOCKED" * skip_locked, [user_id for user_id in user_ids if user_id])
+        mailboxes = Mailboxes(Mailbox.from_db(connection.alias, ["user_id", *_COLUMNS], row) for row in rows)
         yield mailboxes
         mailboxes.write()
 

@@ -9,7 +9,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from network import nearest, offers, queue
@@ -82,7 +82,10 @@ def resend_matching(*, older_than: timedelta, offers_too: bool) -> None:
     for pk in unmatched_requests().filter(created_at__lte=before).values_list("pk", flat=True)[:SWEEP_BATCH]:
         queue.send_after_commit("network.match_request", str(pk))
     if offers_too:
-        late = unmatched_offers().filter(created_at__lte=before).order_by("created_at")
+        # Those of a user whose agent is still working through inputs are waiting for the last of them.
+        backlog = Delivery.objects.filter(mailbox=OuterRef("user"), outcome="unread", lane=Delivery.Lane.INPUT)
+        working = Exists(backlog.filter(mailbox__paused=False, mailbox__active=True, mailbox__resting_until=None))
+        late = unmatched_offers().filter(~working, created_at__lte=before).order_by("created_at")
         offers.match_later(list(late.values_list("pk", flat=True)[:SWEEP_BATCH]))
 
 
@@ -97,7 +100,7 @@ def _whom_to_ask(request: Request, hits: list[Hit], without: set[UUID]) -> list[
     """The nearest users' offers. A later cycle leaves out what the interest has had, and prefers the unasked."""
     earlier = Pairing.objects.filter(request__interest_id=request.interest_id, request__text=request.text)
     asked = set(earlier.exclude(request=request).exclude(offer=None).values_list("offer", flat=True))
-    spent = set(nearest.spent_offers(request).exclude(request=request).values_list("offer", flat=True))
+    spent = nearest.spent_offers(request)
     if asked or spent:
         fresh = nearest.nearest_offers(
             request.vector, users=settings.LUCID_AGENTS_ASKED, without_users=without, without_offers=asked | spent

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.conf import settings
 
+from network import statements
 from network.encoder import Vector, encoder_name
-from network.models import Contribution, Mailbox, Message, Offer, Pairing, Request
+from network.models import Input, Mailbox, Offer, Request
 from network.vectors import literal, searching
 
 # Below this two texts have nothing to do with each other, and nobody is woken.
@@ -20,6 +21,25 @@ _NEAREST = """
     WHERE encoder = %(encoder)s AND user_id <> ALL(%(users)s) AND id <> ALL(%(ids)s) AND vector IS NOT NULL
     ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s
 """
+_ANSWERABLE = """
+    SELECT r.* FROM network_request r JOIN network_mailbox m USING (user_id)
+    WHERE r.event_id = %s AND r.vector IS NOT NULL AND m.active
+"""
+# An offer goes to an interest once. Only one that nobody decided on may try again, in a later cycle.
+_SPENT = """
+    SELECT c.offer_id FROM network_contribution c JOIN network_message m ON m.id = c.message_id
+    WHERE c.interest_id = %s AND c.offer_id IS NOT NULL
+    AND (c.request_id = %s OR NOT (m.state = 'expired' OR c.reason = 'below-floor'))
+"""
+# Exact, because the index finds little behind a filter that keeps one user's rows. Adding 0 keeps it out.
+_OWN_NEAREST = f"""
+    SELECT o.*, i.sharing, i.event_id AS told
+    FROM network_offer o JOIN network_input i ON i.id = o.input_id JOIN network_request r ON r.id = %s
+    WHERE o.user_id = %s AND o.encoder = r.encoder AND -(o.vector <#> r.vector) >= %s AND o.id NOT IN ({_SPENT})
+    ORDER BY (o.vector <#> r.vector) + 0 LIMIT %s
+"""
+_LATE = "SELECT user_id, cosine FROM network_pairing WHERE request_id = %s AND late ORDER BY cosine DESC LIMIT %s"
+_SOME_OFFERS = "SELECT count(*) FROM (SELECT FROM network_offer WHERE NOT withdrawn LIMIT %s) AS some_offers"
 
 
 @dataclass(frozen=True)
@@ -57,33 +77,34 @@ def inactive_askers() -> set[UUID]:
     return set(Mailbox.objects.filter(active=False, user__requests__state="open").values_list("pk", flat=True))
 
 
+def answerable_request(event_id: UUID) -> Request | None:
+    return next(iter(Request.objects.raw(_ANSWERABLE, [event_id])), None)
+
+
 def own_nearest_offers(*, user_id: UUID, request: Request, limit: int) -> list[Offer]:
-    """Exact, because the index finds little behind a filter that keeps one user's rows. Adding 0 keeps it out."""
-    had = spent_offers(request).filter(author=user_id).values("offer")
-    offers = Offer.objects.filter(user=user_id, encoder=request.encoder).exclude(vector=None).exclude(pk__in=had)
-    distance = {"distance": "(network_offer.vector <#> %s::halfvec) + 0"}
-    ordered = offers.extra(select=distance, select_params=[literal(request.vector)], order_by=["distance"])
-    return list(ordered.select_related("input").defer("input__text")[:limit])
+    """Those that the request's interest has not had. When everyone is asked, the brain is shown even the far ones."""
+    floor = FLOOR if settings.LUCID_ROUTING == "matched" else -1
+    offers = list(Offer.objects.raw(_OWN_NEAREST, [request.pk, user_id, floor, request.interest_id, request.pk, limit]))
+    for offer in offers:
+        row = vars(offer)
+        offer.input = Input.from_db(None, ["id", "event_id", "sharing"], [offer.input_id, row["told"], row["sharing"]])
+    return offers
 
 
-def spent_offers(request: Request) -> QuerySet[Contribution]:
-    """An offer goes to an interest once. Only one that nobody decided on may try again, in a later cycle."""
-    undecided = Q(message__state=Message.State.EXPIRED) | Q(reason="below-floor")
-    had = Contribution.objects.filter(interest_id=request.interest_id).exclude(offer=None)
-    return had.filter(Q(request=request) | ~undecided)
+def spent_offers(request: Request) -> set[UUID]:
+    return {offer_id for (offer_id,) in statements.run(_SPENT, request.interest_id, request.pk)}
 
 
 def crowd_of(request: Request) -> tuple[float, ...]:
     """The best cosine of each of the nearest users: those found at publication, and those who came since."""
-    late = Pairing.objects.filter(request=request, late=True).order_by("-cosine")[:ROWS_PER_SEARCH]
     best: dict[UUID, float] = {}
-    for user_id, cosine in late.values_list("user", "cosine"):
+    for user_id, cosine in statements.run(_LATE, request.pk, ROWS_PER_SEARCH):
         best.setdefault(user_id, cosine)
     return tuple(sorted([*request.crowd, *best.values()], reverse=True)[:CROWD])
 
 
 def count_offers(*, up_to: int) -> int:
-    return Offer.objects.filter(withdrawn=False)[:up_to].count()
+    return int(statements.run(_SOME_OFFERS, up_to)[0][0])
 
 
 def _search(table: str, vector: Vector, users: Collection[UUID], ids: Collection[UUID], limit: int) -> list[Hit]:

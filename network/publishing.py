@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from network import queue
+from network import queue, statements
 from network.blocks import blocked_peers
 from network.disclosure import Minimised, Removal
 from network.mailboxes import Mailboxes
@@ -111,8 +111,10 @@ def _hold_or_send(mailboxes: Mailboxes, message: Message, hold: str, sources: Se
 
 
 def _role_in_thread(message: Message) -> str:
-    replies = Message.objects.filter(request=message.request_id, author=message.author_id, role=Message.Role.REPLY)
-    return Message.Role.AMBIENT if replies.exclude(event=None).exists() else Message.Role.REPLY
+    replied = "SELECT true FROM network_message WHERE request_id = %s AND author_id = %s AND event_id IS NOT NULL"
+    return (
+        Message.Role.AMBIENT if statements.run(replied, message.request_id, message.author_id) else Message.Role.REPLY
+    )
 
 
 def _send(mailboxes: Mailboxes, message: Message, sources: Sequence[UUID]) -> None:

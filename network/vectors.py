@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from django.db import connection, models, transaction
-from pgvector import HalfVector
 from pgvector.django import HalfVectorField, HnswIndex
 
 from network.encoder import DIMENSIONS, Vector
@@ -15,13 +14,13 @@ from network.encoder import DIMENSIONS, Vector
 EF_SEARCH = 200
 
 
-class VectorField(HalfVectorField):  # type: ignore[misc]
+class VectorField(HalfVectorField):
     """Half precision in the database, and the encoder's own arrays in Python."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{**kwargs, "dimensions": DIMENSIONS})
 
-    def from_db_value(self, value: str | None, expression: object, connection: object) -> Vector | None:
+    def from_db_value(self, value: str | None, expression: object, connection: object) -> Any:
         return None if value is None else np.fromstring(value[1:-1], dtype=np.float32, sep=",")
 
     def get_prep_value(self, value: Vector | None) -> str | None:
@@ -29,7 +28,8 @@ class VectorField(HalfVectorField):  # type: ignore[misc]
 
 
 def literal(vector: Vector) -> str:
-    return str(HalfVector(vector).to_text())
+    # Five digits are more than half precision keeps.
+    return "[" + ",".join(map("{:.5g}".format, vector.tolist())) + "]"
 
 
 def vector_index(name: str) -> models.Index:

@@ -11,9 +11,9 @@ from django.utils import timezone
 from agents.brains.protocol import Mail, Result
 from agents.communication.effects import Effect, Settling, Staging
 from agents.communication.tools import DONE, OUT_OF_ACTIONS, StepTools, checked_reason, refuse
-from network import publishing
+from network import publishing, statements
 from network.disclosure import Minimised
-from network.models import Contribution, Delivery, Message, Offer, Request, Sharing, User
+from network.models import Delivery, Message, Offer, Request, Sharing, User
 from network.outbox import TOO_MANY_HELD
 
 OFFERS_PER_MESSAGE = 3
@@ -23,6 +23,14 @@ DAY = timedelta(days=1)
 LOOK_AGAIN = timedelta(hours=1)
 
 Leaving = tuple[Offer, Minimised]
+
+_STILL_FREE_TO_LEAVE = """
+    SELECT o.id, i.sharing FROM network_offer o JOIN network_input i ON i.id = o.input_id
+    WHERE o.id = ANY(%s) AND NOT o.withdrawn AND EXISTS (SELECT FROM network_request WHERE id = %s AND state = 'open')
+"""
+_SENT_SINCE = """
+    SELECT created_at FROM network_contribution WHERE author_id = %s AND interest_id = %s AND created_at > %s ORDER BY 1
+"""
 
 
 def hold_for(offer: Offer) -> str:
@@ -45,11 +53,9 @@ class OffersPost(Effect):
     is_action = True
 
     def apply(self, settling: Settling) -> bool:
-        live = Offer.objects.filter(pk__in=[offer.pk for offer, _ in self.offers], withdrawn=False)
+        staged = {offer.pk: offer.input.sharing for offer, _ in self.offers}
         if (
-            dict(live.values_list("pk", "input__sharing"))
-            != {offer.pk: offer.input.sharing for offer, _ in self.offers}
-            or not Request.objects.filter(pk=self.request.pk, state=Request.State.OPEN).exists()
+            dict(statements.run(_STILL_FREE_TO_LEAVE, list(staged), self.request.pk)) != staged
             or not settling.reaches(self.request.user_id)
             or settling.never_share != self.never_share
         ):
@@ -144,10 +150,8 @@ class OfferTools(StepTools):
 
     def _within_limits(self, chosen: list[Leaving]) -> list[Leaving]:
         now = timezone.now()
-        recent = Contribution.objects.filter(
-            author=self._user, interest_id=self._request.interest_id, created_at__gt=now - DAY
-        )
-        today = sorted(recent.values_list("created_at", flat=True)) + [now] * len(self._sent)
+        recent = statements.run(_SENT_SINCE, self._user.pk, self._request.interest_id, now - DAY)
+        today = [sent_at for (sent_at,) in recent] + [now] * len(self._sent)
         may_hold = settings.LUCID_HELD_REPLIES - self._held() if any(hold_for(offer) for offer, _ in chosen) else 0
         allowed: list[Leaving] = []
         for offer, words in chosen:

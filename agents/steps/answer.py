@@ -6,16 +6,14 @@ from agents.communication.offers import OfferTools
 from agents.steps.context import Context, outcome_of
 from network import nearest
 from network.disclosure import strike_terms
-from network.models import Delivery, Request
+from network.models import Delivery
 
 OFFERS_SHOWN = 12
 
 
 def run(context: Context, deliveries: list[Delivery]) -> str:
     ids = [delivery.pk for delivery in deliveries]
-    live = Request.objects.filter(state=Request.State.OPEN, user__mailbox__active=True)
-    request = live.filter(event=deliveries[0].event_id).first()
-    if request is None or request.vector is None:
+    if (request := nearest.answerable_request(deliveries[0].event_id)) is None:
         context.staging.handle(ids, Delivery.Outcome.WITHDRAWN)
         return Delivery.Outcome.WITHDRAWN
     own = nearest.own_nearest_offers(user_id=context.claim.user_id, request=request, limit=OFFERS_SHOWN)

@@ -27,7 +27,7 @@ class Context:
 
     @cached_property
     def user(self) -> User:
-        return User.objects.get(pk=self.claim.user_id)
+        return User.objects.raw("SELECT * FROM network_user WHERE id = %s", [self.claim.user_id])[0]
 
     @cached_property
     def blocked(self) -> set[UUID]:

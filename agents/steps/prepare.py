@@ -10,12 +10,14 @@ from agents.steps.context import Context
 from network import offers
 from network.disclosure import minimise
 from network.encoder import encode, encoder_name
+from network.mailboxes import unread
+from network.matching import unmatched_offers
 from network.models import Delivery, Offer
 from network.passages import split_passages
 from network.publishing import as_json
 
 # A step takes whole inputs until it has this many passages, so that a wake stays short.
-PASSAGES = 50
+PASSAGES = 25
 
 
 @dataclass(kw_only=True)
@@ -24,7 +26,11 @@ class Prepared(Effect):
 
     def apply(self, settling: Settling) -> bool:
         # Editing or deleting an input closes its delivery, so these are offers of inputs as they still stand.
-        offers.store(self.offers)
+        Offer.objects.bulk_create(self.offers)
+        # Matching waits for the last of a backlog: the offers become searchable sooner, and a request that many of
+        # them are near is delivered once.
+        if not unread(settling.user_id).filter(lane=Delivery.Lane.INPUT).exclude(pk__in=self.deliveries).exists():
+            offers.match_later(list(unmatched_offers().filter(user=settling.user_id).values_list("pk", flat=True)))
         return True
 
 

@@ -93,7 +93,7 @@ def _forward(mailboxes: Mailboxes, showing: Showing, spare: Offer | None) -> dat
 
 
 def _post(mailboxes: Mailboxes, answer: Input, request: Request) -> datetime | None:
-    unsent = answer.offers.filter(withdrawn=False).exclude(pk__in=nearest.spent_offers(request).values("offer"))
+    unsent = answer.offers.filter(withdrawn=False).exclude(pk__in=nearest.spent_offers(request))
     struck = [(offer, strike_terms(offer.text, answer.user.never_share)) for offer in unsent.order_by("position")]
     leaving = [(offer, words) for offer, words in struck if words.text]
     today = Contribution.objects.filter(

@@ -100,7 +100,7 @@ def behind_a_backlog(rig: Rig) -> Iterator[Figure]:
     rig.settle()
     yield Figure(
         f"A person's own save behind {BACKLOG:,} inputs",
-        f"first finding in median {median(times):.1f} s, longest {max(times):.1f} s ({remaining:,} inputs still waiting)",
+        f"first finding in median {median(times):.1f} s, longest {max(times):.1f} s ({remaining:,} were left)",
         "",
         "≤ 5 s",
         max(times) <= 5,

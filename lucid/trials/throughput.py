@@ -22,7 +22,9 @@ from simulator.world import load_world
 
 WAKES = 600
 TASKS = 3000
-INPUTS = 600
+INPUTS = 400
+# Near enough for the brain to be asked, and too far for a reply.
+FAINT = 0.25
 
 
 def wakes_per_second(rig: Rig) -> Iterator[Figure]:
@@ -77,12 +79,16 @@ def inputs_per_second(rig: Rig) -> Iterator[Figure]:
 
 
 def _answer_rate(rig: Rig, *, relevant: bool) -> tuple[float, int]:
-    """Each of many users gets one request, whose vector is that of one of their offers or of nothing at all."""
+    """Each of many users gets one request, whose vector is that of one of their offers, or faintly like it."""
     offers = list(Offer.objects.filter(text__startswith="Filler").order_by("user").distinct("user")[:WAKES])
     askers: list[User] = filler.add_users(WAKES)
     Mailbox.objects.filter(user__in=askers).update(paused=True)
     noise = np.random.default_rng(0).normal(size=(WAKES, len(offers[0].vector))).astype(np.float32)
-    vectors = [offer.vector for offer in offers] if relevant else list(noise / np.linalg.norm(noise, axis=1)[:, None])
+    noise /= np.linalg.norm(noise, axis=1)[:, None]
+    cosine = 1 if relevant else FAINT
+    vectors = [
+        cosine * offer.vector + (1 - cosine**2) ** 0.5 * other for offer, other in zip(offers, noise, strict=True)
+    ]
     requests = filler.add_requests(askers, iter(vectors), text="A filler note, please.")
     first = (Wake.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
 

@@ -108,7 +108,7 @@ def test_r16_the_sweep_sends_again_what_the_broker_lost(owner, peer, django_capt
     tell(peer)
     wake(owner, Eager())
     wake(peer, Eager())
-    tell(peer, UNRELATED)
+    tell(owner, UNRELATED)
 
     def swept():
         with django_capture_on_commit_callbacks(execute=True):
@@ -118,4 +118,4 @@ def test_r16_the_sweep_sends_again_what_the_broker_lost(owner, peer, django_capt
     assert swept() == (0, 0)
     with time_machine.travel(timezone.now() + timedelta(seconds=20)):
         assert swept() == (1, 2)
-        assert Mailbox.objects.get(pk=peer.pk).queued_at > timezone.now() - timedelta(seconds=10)
+        assert Mailbox.objects.get(pk=owner.pk).queued_at > timezone.now() - timedelta(seconds=10)
