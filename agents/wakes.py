@@ -20,6 +20,9 @@ from network.encoder import ModelUnavailableError
 
 logger = logging.getLogger(__name__)
 
+# A statement that timed out or is too large will be so again, however long the wake rests.
+THE_MAILS_FAULT = ("57014", "54000", "54001")
+
 
 def run_wake(*, user_id: UUID, brain: Brain | None = None) -> bool:
     """Returns whether there was a wake to run."""
@@ -38,10 +41,13 @@ def work(*, claim: Claim, brain: Brain | None = None) -> None:
         interrupt_wake(claim=claim, outage=outage)
     except ModelUnavailableError:
         interrupt_wake(claim=claim, outage=Outage("encoder-unavailable"))
-    except (OperationalError, InterfaceError):
-        # If the database is still away this raises too, and the lease sees to the rest.
+    except (OperationalError, InterfaceError) as error:
         connection.close()
-        interrupt_wake(claim=claim, outage=Outage("database-unavailable", retry_after=1))
+        # If the database is still away these raise too, and the sweep sees to the rest.
+        if getattr(error.__cause__, "sqlstate", None) in THE_MAILS_FAULT:
+            fail_wake(claim=claim, outcome="database-limit")
+        else:
+            interrupt_wake(claim=claim, outage=Outage("database-unavailable"))
     except BrainError as error:
         fail_wake(claim=claim, outcome=error.outcome)
     except Exception as error:

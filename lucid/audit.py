@@ -1,4 +1,4 @@
-"""Checks stored data against the rules that no single constraint can keep. Each query returns the ids that break one."""
+"""Checks stored data against the rules that no constraint can keep. Each query gives the ids that break one."""
 
 from django.conf import settings
 from django.db import connection
@@ -43,7 +43,8 @@ CHECKS = {
             SELECT FROM network_delivery d WHERE d.event_id = c.event_id AND d.outcome IN {_WAITING})""",
     "R10: an interest was settled as sent or held, with no message": """
         SELECT i.id FROM discovery_interest i JOIN network_delivery d ON d.event_id = i.cause_id
-        WHERE d.outcome IN ('sent', 'held') AND NOT EXISTS (SELECT FROM network_message m WHERE m.cause = i.cause_id)""",
+        WHERE d.outcome IN ('sent', 'held')
+        AND NOT EXISTS (SELECT FROM network_message m WHERE m.cause = i.cause_id)""",
     "R11: guidance was settled, and is in no note or in two": """
         SELECT e.id FROM network_delivery d JOIN network_event e ON e.id = d.event_id
         WHERE d.outcome = 'noted' AND 1 <> (
@@ -59,7 +60,8 @@ CHECKS = {
     "R17: a finding cites nothing that was delivered to its user": """
         SELECT f.id FROM discovery_finding f WHERE NOT EXISTS (
             SELECT FROM discovery_citation c JOIN network_contribution s ON s.id = c.contribution_id
-            JOIN network_delivery d ON d.event_id = s.event_id AND d.mailbox_id = f.user_id WHERE c.finding_id = f.id)""",
+            JOIN network_delivery d ON d.event_id = s.event_id AND d.mailbox_id = f.user_id
+            WHERE c.finding_id = f.id)""",
     "R18: the same words began two findings of one interest": """
         SELECT f.interest_id FROM discovery_finding f, LATERAL (
             SELECT gist FROM discovery_citation WHERE finding_id = f.id ORDER BY id LIMIT 1) first

@@ -1,5 +1,6 @@
 """The guards around every page, and the answers given when a view cannot answer."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +8,7 @@ from urllib.parse import urlsplit
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
+from django.core.handlers.asgi import ASGIRequest
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
@@ -47,6 +49,16 @@ class Headers(MiddlewareMixin):
         for name, value in HEADERS.items():
             response.setdefault(name, value)
         return response
+
+
+class ChunkedBodies(MiddlewareMixin):
+    """A body that is streamed has no Content-Length, and the parsers would take it for empty."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if isinstance(request, ASGIRequest) and not request.META.get("CONTENT_LENGTH"):
+            spooled = vars(request)["_stream"]
+            request.META["CONTENT_LENGTH"] = str(spooled.seek(0, os.SEEK_END))
+            spooled.seek(0)
 
 
 class NoNul(MiddlewareMixin):

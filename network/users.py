@@ -5,11 +5,12 @@ from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from network import offers, publishing, queue
 from network.disclosure import strike_terms
-from network.mailboxes import Mailboxes, acting_as, locked, unread
+from network.mailboxes import Mailboxes, acting_as, locked
 from network.models import Contribution, Delivery, Event, Mailbox, Pairing, Request, User
 from network.refusals import Conflict, Invalid, TooLarge
 from network.texts import clean_line, clean_sharing, clean_text
@@ -104,7 +105,8 @@ def enable_user(*, user: User) -> None:
             return
         set_status(mailboxes, user=user, status=User.Status.ACTIVE)
         mailbox.floor = mailbox.last_sequence
-        missed = unread(user.pk).filter(lane=Delivery.Lane.PEER).values("event")
+        waiting = [Delivery.Outcome.UNREAD, Delivery.Outcome.SET_ASIDE]
+        missed = mailbox.deliveries.filter(lane=Delivery.Lane.PEER, outcome__in=waiting).values("event")
         Pairing.objects.filter(user=user, request__event__in=missed).delete()
         Contribution.objects.filter(event__in=missed, outcome=Contribution.Outcome.PENDING).update(
             outcome=Contribution.Outcome.SKIPPED, reason=Delivery.Outcome.BELOW_FLOOR
@@ -132,6 +134,9 @@ def _match_again(user: User) -> None:
     own.update(matched=False)
     offers.match_later(list(own.values_list("pk", flat=True)))
     requests = user.requests.filter(state=Request.State.OPEN)
+    # Peers who woke meanwhile found the asker away, and dropped the request.
+    dropped = Delivery.objects.filter(mailbox=OuterRef("user"), event=OuterRef("request__event"), outcome="withdrawn")
+    Pairing.objects.filter(Exists(dropped), request__in=requests).delete()
     requests.update(matched=False)
     for pk in requests.values_list("pk", flat=True):
         queue.send_after_commit("network.match_request", str(pk))

@@ -83,7 +83,10 @@ class Rejection(Decision):
     def apply(self, settling: Settling) -> bool:
         if not self.still_stands():
             return False
-        rejected = Contribution.objects.filter(pk__in=[source.pk for source in self.sources])
+        # The authors' mailboxes are not held, so one of them may be withdrawing a source at this moment.
+        rejected = Contribution.objects.filter(
+            pk__in=[one.pk for one in self.sources], outcome=Contribution.Outcome.PENDING
+        )
         rejected.update(outcome=Contribution.Outcome.REJECTED, reason=self.reason)
         return True
 

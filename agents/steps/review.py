@@ -54,7 +54,7 @@ def _decide(context: Context, interest: Interest, pending: list[Pending]) -> Fin
             findings=findings,
             feedback=remarks_from(feedback),
             request=Passage(str(request.event_id), request.text, request.vector) if request else None,
-            crowd=nearest.crowd_of(request) if request else (),
+            crowd=_crowd(interest, request),
             knowhow=context.knowhow(interest, list({pk for one in pending for pk in one.deliveries})),
             # A feed brings many entries, however few offers there are.
             network_offers=MANY_OFFERS
@@ -63,6 +63,13 @@ def _decide(context: Context, interest: Interest, pending: list[Pending]) -> Fin
         )
         context.brain.review(material, tools)
     return tools
+
+
+def _crowd(interest: Interest, request: Request | None) -> tuple[float, ...]:
+    """Between two requests the last one's crowd stands, or an edit would lower the bar for all that was rejected."""
+    earlier = Request.objects.filter(interest_id=interest.pk, matched=True).defer("vector").order_by("-created_at")
+    measured = request if request and request.crowd else earlier.first() or request
+    return nearest.crowd_of(measured) if measured else ()
 
 
 def _conclude(context: Context, ids: list[int], contributions: list[Contribution], reasons: dict[UUID, str]) -> None:

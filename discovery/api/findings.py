@@ -24,7 +24,7 @@ class Origin(Shape):
     display_name = serializers.CharField()
     text = serializers.CharField()
     role = serializers.CharField()
-    request = serializers.CharField(help_text="The words that it answered.")  # type: ignore[assignment]
+    request = serializers.CharField(help_text="The words that it answered.")
     sent_at = serializers.DateTimeField()
     entry = FeedEntry(allow_null=True, help_text="For a finding from a feed, which has no `user_id`.")
 

@@ -2,6 +2,7 @@
 
 import django_stubs_ext
 
+from lucid.settings.apps import *  # noqa: F403
 from lucid.settings.artifacts import *  # noqa: F403
 from lucid.settings.brains import *  # noqa: F403
 from lucid.settings.dreams import *  # noqa: F403

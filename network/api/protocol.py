@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import IO, TYPE_CHECKING, Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.core.exceptions import ValidationError as ModelValidationError
 from django.http import Http404
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from rest_framework.views import APIView
 
 MAX_BODY = 1024 * 1024
+BODY_TOO_LARGE = "The body is larger than the limit of 1 MiB."
 
 
 class BearerAuthentication(authentication.BaseAuthentication):
@@ -46,7 +48,7 @@ class JsonParser(parsers.JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Any = None) -> dict[str, Any]:
         body = stream.read(MAX_BODY + 1)
         if len(body) > MAX_BODY:
-            raise TooLarge("The body is larger than the limit of 1 MiB.")
+            raise TooLarge(BODY_TOO_LARGE)
         try:
             data = json.loads(body)
         except RecursionError:
@@ -87,6 +89,8 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every refusal is `{"detail": one sentence, "errors": {field: [causes]}}`."""
     from rest_framework.views import exception_handler  # It reads the settings that name this module.
 
+    if isinstance(error, RequestDataTooBig):
+        error = TooLarge(BODY_TOO_LARGE)
     if isinstance(error, Refusal):
         errors = {error.field: [error.message]} if error.field else {}
         headers = {"Retry-After": "60"} if error.status == 429 else None
@@ -98,7 +102,7 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     response = exception_handler(exceptions.NotFound() if isinstance(error, Http404) else error, context)
     if response is not None and isinstance(error, exceptions.ValidationError):
         details = error.detail if isinstance(error.detail, dict) else {"body": error.detail}
-        response.data = _body({field: _causes(detail) for field, detail in details.items()}, "")
+        response.data = _body({str(field): _causes(detail) for field, detail in details.items()}, "")
     elif response is not None:
         response.data = _body({}, response.data["detail"])
     return response

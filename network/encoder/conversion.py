@@ -64,7 +64,7 @@ class Source:
 
     def _failure(self, file: str) -> ConversionError:
         return ConversionError(
-            f"Could not get {file} of {self.name}: check the model's name, your connection to huggingface.co "
+            f"Could not get {file} of {self.name}: check the model's name, your connection to Hugging Face "
             "and your free disk space, then try again."
         )
 

@@ -6,8 +6,8 @@ FORWARD = """
 CREATE FUNCTION network_event_append_only() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF TG_OP = 'UPDATE' THEN
-        IF NEW.text = '' AND NEW.payload = '{}'
-            AND to_jsonb(NEW) - 'text' - 'payload' = to_jsonb(OLD) - 'text' - 'payload' THEN
+        IF NEW.text = '' AND NEW.payload = '{}' AND (NEW.key = OLD.key OR starts_with(NEW.key, 'erased:'))
+            AND to_jsonb(NEW) - 'text' - 'payload' - 'key' = to_jsonb(OLD) - 'text' - 'payload' - 'key' THEN
             RETURN NEW;
         END IF;
     ELSIF OLD.author_id IS NULL

@@ -4,7 +4,9 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from agents.brains.protocol import Outage
 from agents.controls import retry_agent
+from agents.failures import interrupt_wake
 from agents.models import Wake
 from agents.settlement import settle_wake
 from discovery.interests import check_interest, delete_interest, edit_interest, pause_interest, reopen_interest
@@ -14,7 +16,21 @@ from network.inputs import delete_input, edit_input
 from network.models import Delivery, Mailbox, Message, Offer, Request
 from network.outbox import withdraw_message
 from network.users import disable_user, update_profile
-from tests.cast import NOTE, OTHER_NOTES, Dismissive, Eager, ask, match, outcomes, settle, stage, tell, together, wake
+from tests.cast import (
+    NOTE,
+    OTHER_NOTES,
+    Dismissive,
+    Eager,
+    ask,
+    claim,
+    match,
+    outcomes,
+    settle,
+    stage,
+    tell,
+    together,
+    wake,
+)
 
 
 @pytest.fixture
@@ -200,3 +216,20 @@ def test_r11_rejected_messages_are_reviewed_once_more_after_a_rewrite(owner, ask
     give_guidance(interest=asked, text="Cafes count too.")
     settle(Eager)
     assert owner.findings.get().text == NOTE
+
+
+def test_r11_guidance_given_during_an_outage_comes_before_the_interrupted_review(owner, peer, asked):
+    wake(peer, Eager())
+    interrupt_wake(claim=claim(owner), outage=Outage("server-error"))
+    give_guidance(interest=asked, text="Nearby only.")
+    retry_agent(user=owner)
+    wake(owner, brain := Eager())
+    assert brain.seen[-1].note == "Nearby only."
+
+
+def test_what_an_edit_brings_back_is_reviewed_against_the_same_crowd(owner, peer, asked):
+    wake(peer, Eager())
+    wake(owner, before := Dismissive())
+    edit_interest(interest=asked, text="Who mends sewing machines?")
+    wake(owner, after := Dismissive())
+    assert after.seen[-1].crowd == before.seen[-1].crowd != ()

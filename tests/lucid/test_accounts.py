@@ -88,3 +88,10 @@ def test_an_export_holds_ones_own_words_and_never_names_an_asker(owner, peer):
     theirs = exported(peer)
     assert json.loads(theirs["inputs.json"])[0]["text"] == NOTE
     assert not any(mark in "".join(theirs.values()) for mark in ("Olive", str(owner.pk)))
+
+
+def test_r22_a_key_is_erased_too_and_a_late_retry_does_not_bring_the_input_back(owner):
+    delete_input(told=tell(owner, key="fertility-clinic"))
+    assert tables_holding("fertility") == set()
+    with pytest.raises(Conflict, match="deleted"):
+        tell(owner, key="fertility-clinic")

@@ -33,7 +33,7 @@ def act(client, action, user, **more):
     return response
 
 
-def test_the_admin_shows_no_private_text_and_no_asker(staff, owner, peer):
+def test_p7_the_admin_shows_no_private_text_and_no_asker(staff, owner, peer):
     plant_everything(owner, peer)
     seen, waiting = set(), ["/admin/"]
     while waiting:

@@ -79,7 +79,7 @@ def owners_addresses(client, route, names, ids, peer):
                 break
 
 
-def test_nobody_else_finds_or_changes_anything_of_the_owners(ids, owner, peer, outsider):
+def test_r21_nobody_else_finds_or_changes_anything_of_the_owners(ids, owner, peer, outsider):
     update_profile(user=outsider, private_context="I have agreed to the terms.")
     as_owner, unreached, walk = signed_in(owner), [], []
     for route, names in routes():

@@ -29,6 +29,7 @@ def test_bad_bodies_are_refused_with_their_cause_and_store_nothing(owner, text_r
         ('{"text": " \\n\\u200b "}', 400, "blank"),
         (json.dumps({"text": "x" * 20_001}), 413, "the limit is"),
         (json.dumps({"text": "x" * 2_000_000}), 413, "1 MiB"),
+        (json.dumps({"text": "x" * 3_000_000}), 413, "1 MiB"),
         ('{"text": 5}', 400, "must be text"),
         ('{"text": null}', 400, "must be text"),
         ('{"text": ["a"]}', 400, "must be text"),

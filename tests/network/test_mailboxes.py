@@ -134,3 +134,16 @@ def test_r4_the_same_key_with_other_content_is_a_conflict(owner, again):
 def test_r4_one_key_sent_four_times_at_once_stores_one_input(owner):
     assert len(set(together(*[lambda: tell(owner, key="a").pk] * 4))) == 1
     assert Input.objects.count() == 1
+
+
+def test_r3_a_request_that_was_dropped_while_its_asker_was_away_is_asked_again(owner, peer):
+    tell(peer)
+    settle(Eager)
+    ask(owner)
+    wake(owner, Eager())
+    match()
+    disable_user(user=owner)
+    settle(Eager)
+    enable_user(user=owner)
+    settle(Eager)
+    assert outcomes(peer, Delivery.Lane.PEER) == ["withdrawn", "sent"]
