@@ -202,7 +202,7 @@ def new_stack():
     made = []
 
     def make(*arguments, **options):
-        made.append(Stack(*arguments, **options))
+        made.append(Stack(*arguments, env={"LUCID_WORKERS": "1", **options.pop("env", {})}, **options))
         return made[-1]
 
     yield make
@@ -229,3 +229,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"stack", "new_stack"} & set(item.fixturenames):
             item.add_marker("stack")
+    # The slow files go first, so that parallel runs end together.
+    slow = {item.path for item in items if item.get_closest_marker("stack")}
+    items.sort(key=lambda item: item.path not in slow)

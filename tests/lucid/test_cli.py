@@ -5,7 +5,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.stack import INTEREST, NOTE, eventually, free_port, reach_a_finding, survivors
+from tests.stack import INTEREST, NOTE, eventually, free_port, survivors
 
 
 def test_a_busy_port_is_refused(new_stack):
@@ -56,7 +56,7 @@ def test_a_forwarded_request_cannot_pass_for_a_local_one(stack):
     stack.client.get("/api/dev/diagnostics/", headers={"X-Forwarded-For": "127.0.0.1"}, expect=403)
 
 
-def test_a_held_request_survives_ctrl_c_and_sigkill(new_stack):
+def test_a_held_request_survives_ctrl_c_sigkill_and_the_death_of_every_child(new_stack):
     lucid = new_stack(home=f"a home, with spaces/{'and a long name ' * 8}é").start()
     peer, owner = lucid.register("Peer"), lucid.register("Owner")
     peer.post("/api/v1/inputs/", {"text": NOTE, "sharing": "auto"})
@@ -74,13 +74,6 @@ def test_a_held_request_survives_ctrl_c_and_sigkill(new_stack):
     lucid.start()
     assert survivors(family) == []
 
-    owner.post(f"/api/v1/outbox/{held['id']}/approve/")
-    [finding] = eventually(lambda: owner.list("/api/v1/findings/"))
-    assert "repair cafe" in finding["text"]
-
-
-def test_every_dead_child_is_restarted(new_stack):
-    lucid = new_stack().start()
     family = lucid.process.children(recursive=True)
     killed = {name: lucid.child(name) for name in ("web", "worker", "beat", "broker", "database")}
 
@@ -92,7 +85,9 @@ def test_every_dead_child_is_restarted(new_stack):
             return lucid.client.get("/healthz")
 
     eventually(lambda: all(lucid.child(name) != pid for name, pid in killed.items()) and healthy())
-    assert "repair cafe" in reach_a_finding(lucid.register("Peer"), lucid.register("Owner"))
+    owner.post(f"/api/v1/outbox/{held['id']}/approve/")
+    [finding] = eventually(lambda: owner.list("/api/v1/findings/"))
+    assert "repair cafe" in finding["text"]
     family += lucid.process.children(recursive=True)
     assert lucid.stop() == 0
     assert survivors(family) == []

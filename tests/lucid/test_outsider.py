@@ -67,16 +67,25 @@ def ids(owner, peer, settings):
     return plant_everything(owner, peer)
 
 
+def finds_something(client, path):
+    """As told by any answer other than a missing id's."""
+    statuses = (send(client, method, path).status_code for method in METHODS[:5])
+    status = next((status for status in statuses if status != 405), 404)
+    assert status < 500, path
+    return status != 404
+
+
 def owners_addresses(client, route, names, ids, peer):
-    """The addresses at which the owner finds something, as told by any answer other than a missing id's."""
-    for path, values in fillings(route, names, ids, peer):
-        for method in METHODS[:5]:
-            status = send(client, method, path).status_code
-            if status != 405:
-                assert status < 500, (method, path)
-                if status != 404:
-                    yield path, values
-                break
+    """The first address at which the owner finds something, and the next if that has something too."""
+    candidates = fillings(route, names, list(ids), peer)
+    first = next((filling for filling in candidates if finds_something(client, filling[0])), None)
+    if first is None:
+        return []
+    reached = [first, *(filling for filling in islice(candidates, 1) if finds_something(client, filling[0]))]
+    # Neighbouring routes mostly take the same objects, so these are tried first from now on.
+    found = {value for _, values in reached for value in values}
+    ids.sort(key=lambda id: id not in found)
+    return reached
 
 
 def test_r21_nobody_else_finds_or_changes_anything_of_the_owners(ids, owner, peer, outsider):
@@ -88,7 +97,7 @@ def test_r21_nobody_else_finds_or_changes_anything_of_the_owners(ids, owner, pee
         elif NOT_BY_ID.match(route):
             walk += [(route, names, *filling) for filling in fillings(route, names, [str(owner.pk)], peer)]
         else:
-            reached = list(islice(owners_addresses(as_owner, route, names, ids, peer), 2))
+            reached = owners_addresses(as_owner, route, names, ids, peer)
             walk += [(route, names, *filling) for filling in reached]
             unreached += [] if reached else [route]
     assert SECRET in answer(as_owner.get("/api/v1/me/"))
