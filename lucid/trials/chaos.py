@@ -2,13 +2,16 @@
 
 import random
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from django.core.cache import cache
 from django.db.models import Q
 from django.utils import timezone
+from redis import RedisError
 
 from agents.models import Wake
 from discovery.models import Finding
@@ -20,12 +23,15 @@ from network.models import Delivery, Event, Mailbox, Message
 
 # A mailbox that has not moved for this long after a fault is stuck.
 STUCK_SECONDS = 120
+# Faults come back to back, so that most strike a Lucid that is still recovering.
+BURST = 4
 
 
 @dataclass
 class Outcome:
-    # For each kind of fault, the seconds from its end until all mail that was then due had been handled.
-    resumed: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    faults: Counter[str] = field(default_factory=Counter)
+    # For each burst, the seconds from its end until all mail that was then due had been handled.
+    resumed: list[float] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
@@ -37,15 +43,17 @@ def run_chaos(rig: Rig, *, seed: int, faults: int, seconds: float, say: Callable
     rig.require(lambda: len(traffic.acknowledged) >= 10, what="traffic")
     rig.require(Message.objects.exists, what="the first request")
     deadline = time.monotonic() + seconds
-    for number, name in enumerate(islice(_schedule(chance), faults), 1):
-        if time.monotonic() > deadline:
-            break
-        FAULTS[name][0](rig, chance)
+    schedule = islice(_schedule(chance), faults)
+    while time.monotonic() < deadline and (burst := list(islice(schedule, BURST))):
+        for name in burst:
+            rig.require(_servers_answer, what="the servers")
+            FAULTS[name][0](rig, chance)
         if (took := _time_to_resume(rig)) is None:
-            outcome.problems.append(f"Work had not resumed {STUCK_SECONDS} seconds after this: {name}.")
+            outcome.problems.append(f"Work had not resumed {STUCK_SECONDS} seconds after this: {', '.join(burst)}.")
             break
-        outcome.resumed[name].append(took)
-        say(f"{number}/{faults} {name}: work resumed in {took:.1f} s")
+        outcome.faults.update(burst)
+        outcome.resumed.append(took)
+        say(f"{outcome.faults.total()}/{faults} {', '.join(burst)}: work resumed in {took:.1f} s")
     traffic.stopping.set()
     rig.require(lambda: not traffic.is_alive(), what="the last write to be answered")
     if not outcome.problems:
@@ -59,6 +67,13 @@ def _schedule(chance: random.Random) -> Iterator[str]:
     yield from chance.sample(list(FAULTS), len(FAULTS))
     while True:
         yield from chance.choices(list(FAULTS), [weight for _, weight in FAULTS.values()])
+
+
+def _servers_answer() -> bool:
+    with suppress(RedisError):
+        cache.get("anything")
+        return Mailbox.objects.exists()
+    return False
 
 
 def _time_to_resume(rig: Rig) -> float | None:

@@ -14,7 +14,7 @@ from simulator.client import Lucid, User
 from simulator.world import load_world
 
 USERS = 24
-PAUSE = 0.3
+PAUSE = 0.5
 
 
 @dataclass(frozen=True)

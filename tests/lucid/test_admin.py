@@ -44,8 +44,8 @@ def test_p7_the_admin_shows_no_private_text_and_no_asker(staff, owner, peer):
         if "/event/" in address:
             assert not re.search(f"Olive|{owner.pk}", page.text), address
         for link in re.findall(r'href="([^"#]+)"', page.text):
-            link = urljoin(address, html.unescape(link))
-            if link.startswith("/admin/") and link not in seen and not re.search(r"&|[?]o=|_changelist", link):
+            link = urljoin(address, html.unescape(link)).partition("?_changelist")[0]
+            if link.startswith("/admin/") and link not in seen and not re.search(r"&|[?]o=", link):
                 seen.add(link)
                 waiting.append(link)
     request = owner.requests.earliest("created_at")

@@ -19,19 +19,15 @@ class Command(BaseCommand):
     def handle(self, *args: Any, seed: int, faults: int, seconds: float, **options: Any) -> None:
         with running_rig() as rig:
             outcome = run_chaos(rig, seed=seed, faults=faults, seconds=seconds, say=self.stdout.write)
-        lease = settings.LUCID_LEASE_SECONDS
-        self.stdout.write(
-            f"\n{'Fault':<32}{'times':>6}   seconds until work resumed (median, longest); lease {lease:g}"
-        )
-        for name, times in sorted(outcome.resumed.items()):
-            self.stdout.write(f"{name:<32}{len(times):>6}   {median(times):.1f}, {max(times):.1f}")
-        every = [took for times in outcome.resumed.values() for took in times]
-        counts = {
-            "faults": len(every),
-            "resumed within a lease": sum(took <= lease for took in every),
-            **outcome.counts,
-        }
-        self.stdout.write("\n" + "; ".join(f"{name}: {number:,}" for name, number in counts.items()))
+        self.stdout.write("")
+        for name, number in {**outcome.faults, "faults in all": outcome.faults.total(), **outcome.counts}.items():
+            self.stdout.write(f"{number:>7,}  {name}")
+        if times := outcome.resumed:
+            lease = settings.LUCID_LEASE_SECONDS
+            self.stdout.write(
+                f"Work resumed within the lease of {lease:g} s after {sum(took <= lease for took in times)} of "
+                f"{len(times)} bursts: median {median(times):.1f} s, longest {max(times):.1f} s."
+            )
         if outcome.problems:
             raise CommandError("\n".join(outcome.problems))
         self.stdout.write("Nothing was lost, doubled or stuck, and the audit passed.")
