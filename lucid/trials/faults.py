@@ -65,6 +65,7 @@ def second_beat(rig: Rig, chance: random.Random) -> None:
 def _killer(name: str) -> Callable[[Rig, random.Random], None]:
     def kill(rig: Rig, chance: random.Random) -> None:
         child = rig.child(name)
+        rig.require(lambda: child.restart_at is None and child.process.poll() is None, what=f"the {name}")
         old = child.process
         for process in [old, *old.children(recursive=True)]:
             with suppress(psutil.NoSuchProcess):
@@ -89,7 +90,9 @@ def _caught_mid_wake(rig: Rig) -> psutil.Process:
         with suppress(psutil.NoSuchProcess):
             pool[0].suspend()
             before = running()
-            if before and not rig.wait(lambda: not before & running(), seconds=0.5, poll=0.02):
+            outlasted = before and not rig.wait(lambda: not before & running(), seconds=0.5, poll=0.02)
+            # It may also be one that the fault before has just killed.
+            if outlasted and pool[0].status() == psutil.STATUS_STOPPED:
                 caught.append(pool[0])
                 return True
             pool[0].resume()
