@@ -1,6 +1,7 @@
 """The web process: the MCP server at `/mcp`, and Django for everything else."""
 
 import os
+import warnings
 from typing import Any
 
 from django.core.asgi import get_asgi_application
@@ -8,6 +9,8 @@ from django.core.asgi import get_asgi_application
 from lucid import oversize
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "lucid.settings")
+# Static files and downloads are read whole before they are sent, which at their sizes is no news.
+warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
 
 pages = get_asgi_application()
 
