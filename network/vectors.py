@@ -10,8 +10,8 @@ from pgvector.django import HalfVectorField, HnswIndex
 
 from network.encoder import DIMENSIONS, Vector
 
-# The default of 40 finds about nine in ten of the nearest rows; 200 finds nearly all, in a few milliseconds.
-EF_SEARCH = 200
+# How widely the index looks. Among 100,000 offers, 200 misses the benchmark's target for finding the nearest.
+EF_SEARCH = 400
 
 
 class VectorField(HalfVectorField):

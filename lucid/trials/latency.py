@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import islice, repeat
 from statistics import median
 from uuid import uuid4
 
@@ -29,6 +30,7 @@ PROBES = 20
 BACKLOG = 10_000
 HISTORY = 5_000
 PAGE_LOADS = 60
+SETTLING_IN = 20
 
 
 def probes(mark: str) -> list[str]:
@@ -81,7 +83,7 @@ def one_request(rig: Rig, *, users: int, medians: list[float]) -> Iterator[Figur
 
 
 def behind_a_backlog(rig: Rig) -> Iterator[Figure]:
-    texts = [text for text in probes("Cheers.")[:10] if save_and_wait(rig, f"{text} Please.")[0]][:5]
+    texts = list(islice((text for text in probes("Cheers.") if save_and_wait(rig, text)[0]), 4))
     notes = [item.text for item in load_world("everyday").items]
     owners = filler.add_users(20)
     for number, owner in enumerate(owners):
@@ -94,10 +96,6 @@ def behind_a_backlog(rig: Rig) -> Iterator[Figure]:
         mailbox__in=[owner.pk for owner in owners], outcome="unread", lane=Delivery.Lane.INPUT
     )
     remaining = left.count()
-    for owner in owners:
-        with locked(owner.pk) as mailboxes:
-            mailboxes.close(Delivery.objects.all(), of=owner.pk, outcome=Delivery.Outcome.WITHDRAWN)
-    rig.settle()
     yield Figure(
         f"A person's own save behind {BACKLOG:,} inputs",
         f"first finding in median {median(times):.1f} s, longest {max(times):.1f} s ({remaining:,} were left)",
@@ -119,7 +117,10 @@ def workspace(rig: Rig) -> Iterator[Figure]:
             assert {response.status_code for response in responses} == {status}, path
             return p95([response.elapsed.total_seconds() * 1000 for response in responses])
 
-        home, interest = milliseconds("/"), milliseconds(f"/interests/{user.interests.earliest('created_at').pk}/")
+        # A first visit starts background work, such as indexing the user's own notes, which is let finish.
+        http.get(interest_page := f"/interests/{user.interests.earliest('created_at').pk}/")
+        rig.wait(lambda: False, seconds=SETTLING_IN)
+        home, interest = milliseconds("/"), milliseconds(interest_page)
         empty = milliseconds("/api/", 404)
     yield Figure(
         f"Workspace with {user.events.count():,} events of history",
@@ -146,7 +147,7 @@ def _user_with_history() -> User:
         interest = interests[request.interest_id]
         record_finding(finding_id=uuid4(), interest=interest, sources=[source], text=text, speaks_to="", vector=vector)
     rest = HISTORY - user.events.count()
-    filler.add_inputs([user] * rest, ["Filler note."] * rest)
+    filler.add_offers([user] * rest, ["Filler note."] * rest, repeat(vector))
     return user
 
 

@@ -17,7 +17,9 @@ from lucid.trials.rig import Rig
 from network import queue
 from network.encoder import encode
 from network.mailboxes import locked
-from network.models import Delivery, Mailbox, Message, Offer, User
+from network.models import Delivery, Mailbox, Message, Offer, Request, User
+from network.nearest import CROWD
+from network.users import disable_user
 from simulator.world import load_world
 
 WAKES = 600
@@ -68,6 +70,9 @@ def inputs_per_second(rig: Rig) -> Iterator[Figure]:
     mail = Delivery.objects.filter(mailbox__in=[owner.pk for owner in owners], lane=Delivery.Lane.INPUT)
     rig.require(lambda: not mail.filter(outcome=Delivery.Outcome.UNREAD).exists(), what="the inputs", poll=0.25)
     rate = INPUTS / (mail.aggregate(last=Max("handled_at"))["last"].timestamp() - started)
+    # What the offers go on to cause is no part of this figure, and would weigh on the next.
+    for owner in owners:
+        disable_user(user=owner)
     rig.settle()
     yield Figure(
         "Inputs made searchable per second, in bulk",
@@ -90,6 +95,7 @@ def _answer_rate(rig: Rig, *, relevant: bool) -> tuple[float, int]:
         cosine * offer.vector + (1 - cosine**2) ** 0.5 * other for offer, other in zip(offers, noise, strict=True)
     ]
     requests = filler.add_requests(askers, iter(vectors), text="A filler note, please.")
+    Request.objects.filter(pk__in=[request.pk for request in requests]).update(crowd=[FAINT] * CROWD)
     first = (Wake.objects.aggregate(last=Max("pk"))["last"] or 0) + 1
 
     def deliver() -> None:
