@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -68,7 +69,8 @@ class Webhooks(Route):
 
     @extend_schema(request=NewWebhook, responses={201: MadeWebhook})
     def post(self, request: Request) -> Response:
-        body, invented = read(NewWebhook, request), {}
+        body = read(NewWebhook, request)
+        invented: dict[str, Any] = {}
         # Stripe and Slack choose the secret themselves.
         if body["scheme"] in (Scheme.GITHUB, Scheme.STANDARD) and not (body.get("secret") or body.get("credential")):
             invented = {"secret": managing.invent_secret()}
