@@ -230,5 +230,5 @@ def pytest_collection_modifyitems(items):
         if {"stack", "new_stack"} & set(item.fixturenames):
             item.add_marker("stack")
     # The slow files go first, so that parallel runs end together.
-    slow = {item.path for item in items if item.get_closest_marker("stack")}
+    slow = {item.path for item in items if item.get_closest_marker("stack") or item.path.name == "test_outsider.py"}
     items.sort(key=lambda item: item.path not in slow)
