@@ -8,14 +8,20 @@ from django.utils import timezone
 from discovery.knowhow.recall import current_versions
 from discovery.models import Finding
 from discovery.notes import REMARKS, current_notes
+from network import statements
 from network.models import Delivery, Event, Mailbox
+from network.statements import Columns
 
 EARLIER_FINDINGS = 100
 EARLIER_FEEDBACK = 20
 REVIEWED = (Event.Kind.REPLY_SENT, Event.Kind.AMBIENT_CONTRIBUTED)
-_WAITING = """
-    SELECT * FROM network_delivery WHERE mailbox_id = %s AND outcome = 'unread' AND (NOT parked OR due_at <= %s)
-    ORDER BY lane, sequence LIMIT %s
+_DELIVERY, _EVENT = Columns(Delivery, "d"), Columns(Event, "e")
+# The batch is cut before the join, or a long backlog would be joined whole.
+_WAITING = f"""
+    SELECT {_DELIVERY}, {_EVENT} FROM (
+        SELECT * FROM network_delivery WHERE mailbox_id = %s AND outcome = 'unread' AND (NOT parked OR due_at <= %s)
+        ORDER BY lane, sequence LIMIT %s
+    ) d, LATERAL (SELECT * FROM network_event WHERE id = d.event_id LIMIT 1) e ORDER BY d.lane, d.sequence
 """
 
 
@@ -33,13 +39,10 @@ class Horizon:
 
 def next_batch(mailbox: Mailbox) -> list[Delivery]:
     """Always a prefix of the waiting mail, so nothing about an interest overtakes its guidance."""
-    batch = list(Delivery.objects.raw(_WAITING, [mailbox.pk, timezone.now(), settings.LUCID_WAKE_BATCH]))
-    events = Event.objects.raw("SELECT * FROM network_event WHERE id = ANY(%s)", [[one.event_id for one in batch]])
-    by_id = {event.pk: event for event in events}
-    # An event is missing only if its author, a simulated user, has just been removed.
-    batch = [delivery for delivery in batch if delivery.event_id in by_id]
-    for delivery in batch:
-        delivery.event = by_id[delivery.event_id]
+    batch = []
+    for row in statements.run(_WAITING, mailbox.pk, timezone.now(), settings.LUCID_WAKE_BATCH):
+        batch.append(delivery := _DELIVERY.read(row))
+        delivery.event = _EVENT.read(row, after=len(_DELIVERY))
     first_alone = next((place for place, delivery in enumerate(batch) if delivery.alone), len(batch))
     return batch[: max(first_alone, 1)]
 

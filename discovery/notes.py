@@ -59,8 +59,10 @@ def record_note(*, interest: Interest, text: str, remarks: list[UUID]) -> None:
 
 def blocked_interests(*, user_id: UUID, interests: Collection[Interest]) -> set[UUID]:
     """Those that the agent may not act on: not open, or with guidance that it has failed to take in."""
+    if not interests:
+        return set()
     failed = Delivery.objects.filter(mailbox=user_id, outcome=Delivery.Outcome.SET_ASIDE, lane=Delivery.Lane.GUIDANCE)
-    unguided = set(failed.values_list("event__subject", flat=True)) if interests else set()
+    unguided = set(failed.values_list("event__subject", flat=True))
     return {one.pk for one in interests if one.state != Interest.State.OPEN or one.pk in unguided}
 
 

@@ -21,7 +21,7 @@ app.autodiscover_tasks()
 
 @worker_process_init.connect
 def prepare_worker(**_: Any) -> None:
-    connection_created.connect(_limit_idle_transactions)
+    connection_created.connect(_set_up_connection)
     task_postrun.connect(_drop_broken_connection)
     # Celery gives a new process only seconds to start, and the first wake should not wait for the models.
     threading.Thread(target=_load_models, daemon=True).start()
@@ -34,9 +34,11 @@ def _drop_broken_connection(**_: Any) -> None:
             database.close()
 
 
-def _limit_idle_transactions(connection: BaseDatabaseWrapper, **_: Any) -> None:
-    """A worker that freezes inside a transaction would otherwise hold its mailboxes for ever."""
+def _set_up_connection(connection: BaseDatabaseWrapper, **_: Any) -> None:
     with connection.cursor() as cursor:
+        # Left to choose, PostgreSQL plans a prepared statement anew whenever it takes an array or a limit.
+        cursor.execute("SET plan_cache_mode = force_generic_plan")
+        # A worker that freezes inside a transaction would otherwise hold its mailboxes for ever.
         cursor.execute(f"SET idle_in_transaction_session_timeout = {int(settings.LUCID_LEASE_SECONDS * 1000)}")
 
 

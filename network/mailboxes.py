@@ -71,7 +71,10 @@ class Mailboxes:
             self.reschedule(of)
 
     def write(self) -> None:
-        Delivery.objects.bulk_create(self._deliveries)
+        if len(self._deliveries) == 1:
+            statements.insert(self._deliveries[0])
+        elif self._deliveries:
+            Delivery.objects.bulk_create(self._deliveries)
         for user_id in self._to_reschedule:
             mailbox = self[user_id]
             mailbox.due_at, mailbox.queued_at, mailbox.urgent = None, None, False

@@ -9,6 +9,7 @@ from django.conf import settings
 from network import statements
 from network.encoder import Vector, encoder_name
 from network.models import Input, Mailbox, Offer, Request
+from network.statements import Columns
 from network.vectors import literal, searching
 
 # Below this two texts have nothing to do with each other, and nobody is woken.
@@ -21,8 +22,10 @@ _NEAREST = """
     WHERE encoder = %(encoder)s AND user_id <> ALL(%(users)s) AND id <> ALL(%(ids)s) AND vector IS NOT NULL
     ORDER BY vector <#> %(vector)s::halfvec LIMIT %(limit)s
 """
-_ANSWERABLE = """
-    SELECT r.* FROM network_request r JOIN network_mailbox m USING (user_id)
+_REQUEST, _OFFER = Columns(Request, "r"), Columns(Offer, "o")
+_INPUT = Columns(Input, "i", only=("id", "event_id", "sharing"))
+_ANSWERABLE = f"""
+    SELECT {_REQUEST} FROM network_request r JOIN network_mailbox m USING (user_id)
     WHERE r.event_id = %s AND r.vector IS NOT NULL AND m.active
 """
 # An offer goes to an interest once. Only one that nobody decided on may try again, in a later cycle.
@@ -33,7 +36,7 @@ _SPENT = """
 """
 # Exact, because the index finds little behind a filter that keeps one user's rows. Adding 0 keeps it out.
 _OWN_NEAREST = f"""
-    SELECT o.*, i.sharing, i.event_id AS told
+    SELECT {_OFFER}, {_INPUT}
     FROM network_offer o JOIN network_input i ON i.id = o.input_id JOIN network_request r ON r.id = %s
     WHERE o.user_id = %s AND o.encoder = r.encoder AND -(o.vector <#> r.vector) >= %s AND o.id NOT IN ({_SPENT})
     ORDER BY (o.vector <#> r.vector) + 0 LIMIT %s
@@ -78,16 +81,16 @@ def inactive_askers() -> set[UUID]:
 
 
 def answerable_request(event_id: UUID) -> Request | None:
-    return next(iter(Request.objects.raw(_ANSWERABLE, [event_id])), None)
+    return next(map(_REQUEST.read, statements.run(_ANSWERABLE, event_id)), None)
 
 
 def own_nearest_offers(*, user_id: UUID, request: Request, limit: int) -> list[Offer]:
     """Those that the request's interest has not had. When everyone is asked, the brain is shown even the far ones."""
     floor = FLOOR if settings.LUCID_ROUTING == "matched" else -1
-    offers = list(Offer.objects.raw(_OWN_NEAREST, [request.pk, user_id, floor, request.interest_id, request.pk, limit]))
-    for offer in offers:
-        row = vars(offer)
-        offer.input = Input.from_db(None, ["id", "event_id", "sharing"], [offer.input_id, row["told"], row["sharing"]])
+    offers = []
+    for row in statements.run(_OWN_NEAREST, request.pk, user_id, floor, request.interest_id, request.pk, limit):
+        offers.append(offer := _OFFER.read(row))
+        offer.input = _INPUT.read(row, after=len(_OFFER))
     return offers
 
 

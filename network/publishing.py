@@ -60,8 +60,8 @@ def post_offers(
     message.role = _role_in_thread(message)
     sources = [offer.input.event_id for offer, _ in offers]
     _hold_or_send(mailboxes, message, hold, sources)
-    Contribution.objects.bulk_create(
-        Contribution(
+    for position, (offer, words) in enumerate(offers):
+        contribution = Contribution(
             message=message,
             event=message.event,
             offer=offer,
@@ -72,8 +72,7 @@ def post_offers(
             position=position,
             text=words.text,
         )
-        for position, (offer, words) in enumerate(offers)
-    )
+        statements.insert(contribution)
     return message
 
 
@@ -107,7 +106,7 @@ def _hold_or_send(mailboxes: Mailboxes, message: Message, hold: str, sources: Se
         message.hold, message.expires_at = hold, timezone.now() + timedelta(days=settings.LUCID_HOLD_DAYS)
     else:
         _send(mailboxes, message, sources)
-    message.save(force_insert=True)
+    statements.insert(message)
 
 
 def _role_in_thread(message: Message) -> str:
@@ -122,7 +121,7 @@ def _send(mailboxes: Mailboxes, message: Message, sources: Sequence[UUID]) -> No
     event = message.event = Event(author_id=message.author_id, subject=message.subject)
     if message.role == Message.Role.REQUEST:
         event.kind, event.text, event.sources = Event.Kind.REQUEST_PUBLISHED, message.text, [message.cause]
-        event.save(force_insert=True)
+        statements.insert(event)
         message.request = _open_request(message, event)
         return
     after = 0.0
@@ -135,7 +134,7 @@ def _send(mailboxes: Mailboxes, message: Message, sources: Sequence[UUID]) -> No
         event.kind = Event.Kind.REPLY_SENT if is_reply else Event.Kind.AMBIENT_CONTRIBUTED
         event.reply_to, event.sources = message.cause if is_reply else None, list(sources)
         after = settings.LUCID_GATHER_SECONDS if is_reply else settings.LUCID_LISTEN_SECONDS
-    event.save(force_insert=True)
+    statements.insert(event)
     assert message.recipient_id
     # A person sees at once what became of their words, so to refuse them would announce the block or the absence.
     if message.role == Message.Role.DIRECT and (

@@ -32,6 +32,11 @@ def literal(vector: Vector) -> str:
     return "[" + ",".join(map("{:.5g}".format, vector.tolist())) + "]"
 
 
+def from_bytes(sent: bytes | None) -> Vector | None:
+    """Reads what `halfvec_send` gives: two 16-bit counts, and then the numbers."""
+    return None if sent is None else np.frombuffer(sent, dtype=">f2", offset=4).astype(np.float32)
+
+
 def vector_index(name: str) -> models.Index:
     index: models.Index = HnswIndex(name=name, fields=["vector"], opclasses=["halfvec_ip_ops"])
     return index

@@ -1,5 +1,6 @@
 """What a wake stages, and what a staged effect may use when it is committed."""
 
+import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,12 +10,14 @@ from uuid import UUID
 
 from discovery.models import Interest
 from discovery.notes import blocked_interests
+from network import statements
 from network.blocks import blocked_peers
 from network.mailboxes import Mailboxes
-from network.models import Delivery, User
+from network.models import Delivery
 
 ACTIONS_PER_WAKE = 2
 INTEREST_BLOCKED = "interest-blocked"
+_NEVER_SHARE = "SELECT never_share FROM network_user WHERE id = %s"
 
 
 @dataclass(kw_only=True)
@@ -54,7 +57,7 @@ class Settling:
 
     @cached_property
     def never_share(self) -> list[str]:
-        return list(User.objects.values_list("never_share", flat=True).get(pk=self.user_id))
+        return list(json.loads(statements.run(_NEVER_SHARE, self.user_id)[0][0]))
 
     @cached_property
     def blocked(self) -> set[UUID]:

@@ -12,11 +12,15 @@ from agents.communication.knowhow import KnowhowUsed
 from agents.communication.tools import StepTools
 from discovery.knowhow.recall import recall
 from discovery.models import Finding, Interest
+from network import statements
 from network.blocks import blocked_peers
 from network.models import Event, User
 
 # A step's name, and the function that runs it and names its outcome.
 Step = tuple[str, Callable[[], str]]
+
+_USER = statements.Columns(User, "u")
+_ONE_USER = f"SELECT {_USER} FROM network_user u WHERE id = %s"
 
 
 class Context:
@@ -27,7 +31,7 @@ class Context:
 
     @cached_property
     def user(self) -> User:
-        return User.objects.raw("SELECT * FROM network_user WHERE id = %s", [self.claim.user_id])[0]
+        return _USER.read(statements.run(_ONE_USER, self.claim.user_id)[0])
 
     @cached_property
     def blocked(self) -> set[UUID]:

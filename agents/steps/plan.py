@@ -42,7 +42,7 @@ def plan_steps(context: Context) -> Iterator[Step]:
 def _steps_for(context: Context, mail: Mail) -> Iterator[Step]:
     staging = context.staging
     subjects = {subject for name, subject in mail if name in _ABOUT_AN_INTEREST}
-    interests = Interest.objects.filter(user=context.claim.user_id).in_bulk(subjects)
+    interests = Interest.objects.filter(user=context.claim.user_id).in_bulk(subjects) if subjects else {}
     blocked = blocked_interests(user_id=context.claim.user_id, interests=interests.values())
     for (name, subject), deliveries in mail.items():
         ids = [delivery.pk for delivery in deliveries]

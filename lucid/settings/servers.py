@@ -72,7 +72,8 @@ def _connection_parameters() -> dict[str, Any]:
 
 
 def _database() -> dict[str, Any]:
-    options = {"connect_timeout": 5, **_connection_parameters()}
+    # Only `network.statements` binds its values on the server, so only its statements are prepared.
+    options = {"connect_timeout": 5, "prepare_threshold": 0, **_connection_parameters()}
     address = {name.upper(): options.pop(name, "") for name in ("user", "password", "host", "port")}
     # Under ASGI every request has a new thread, which would open a connection of its own and never use it again.
     if pooled := text("LUCID_PROCESS") == "web":
