@@ -16,8 +16,8 @@ from network.models import Delivery, Offer
 from network.passages import split_passages
 from network.publishing import as_json
 
-# A step takes whole inputs until it has this many passages, so that a wake stays short.
-PASSAGES = 25
+# A step takes whole inputs until it has this many characters. A person's own save may have to wait for one such step.
+CHARACTERS = 1500
 
 
 @dataclass(kw_only=True)
@@ -38,7 +38,7 @@ def run(context: Context, deliveries: list[Delivery]) -> str:
     passages: list[tuple[Delivery, int, str]] = []
     taken = []
     for delivery in deliveries:
-        if len(passages) < PASSAGES:
+        if sum(len(text) for *_, text in passages) < CHARACTERS:
             taken.append(delivery)
             passages += [(delivery, place, text) for place, text in enumerate(split_passages(delivery.event.text))]
     drafts = context.brain.prepare(Prepare(tuple(text for _, _, text in passages)))

@@ -28,6 +28,7 @@ from simulator.world import load_world
 
 PROBES = 20
 BACKLOG = 10_000
+BACKLOG_PROBES = 8
 HISTORY = 5_000
 PAGE_LOADS = 60
 SETTLING_IN = 20
@@ -83,7 +84,7 @@ def one_request(rig: Rig, *, users: int, medians: list[float]) -> Iterator[Figur
 
 
 def behind_a_backlog(rig: Rig) -> Iterator[Figure]:
-    texts = list(islice((text for text in probes("Cheers.") if save_and_wait(rig, text)[0]), 4))
+    texts = list(islice((text for text in probes("Cheers.") if save_and_wait(rig, text)[0]), BACKLOG_PROBES))
     notes = [item.text for item in load_world("everyday").items]
     owners = filler.add_users(20)
     for number, owner in enumerate(owners):
