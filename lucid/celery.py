@@ -1,11 +1,12 @@
 """The Celery app."""
 
+import gc
 import os
 import threading
 from typing import Any
 
 from celery import Celery
-from celery.signals import task_postrun, worker_process_init
+from celery.signals import task_postrun, worker_init, worker_process_init
 from django.conf import settings
 from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -17,6 +18,12 @@ app = Celery("lucid")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 app.autodiscover_tasks()
+
+
+@worker_init.connect
+def freeze_imports(**_: Any) -> None:
+    """The collector then leaves them alone, so their memory stays shared between the forked processes."""
+    gc.freeze()
 
 
 @worker_process_init.connect

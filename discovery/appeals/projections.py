@@ -33,7 +33,8 @@ class ShowingView:
 
 
 def describe_showings(showings: Iterable[Showing]) -> list[ShowingView]:
-    showings = list(showings)
+    if not (showings := list(showings)):
+        return []
     asked = Request.objects.filter(pk__in=[one.request_id for one in showings]).only("text", "interest_id").in_bulk()
     copies = Contribution.objects.filter(offer__input__in=[one.answer_id for one in showings if one.answer_id])
     by_answer = defaultdict(list)

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.core.cache import cache
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 from redis import RedisError
 
 from discovery.models import Interest
@@ -22,9 +22,10 @@ PATIENCE_SECONDS = 60
 
 def unread_inputs(user_id: UUID) -> QuerySet[Input]:
     """One that the agent has yet to prepare is left until it has, so that its offers' vectors can be used."""
-    read = Passage.objects.filter(user=user_id, input=OuterRef("pk"), version=OuterRef("event"))
-    preparing = unread(user_id).filter(event=OuterRef("event"))
-    return Input.objects.filter(~Exists(read), ~Exists(preparing), user=user_id)
+    read, preparing = Passage.objects.filter(user=user_id).values("version"), unread(user_id).values("event")
+    # Just after an import the statistics are stale, and NOT EXISTS would then compare every row with every other.
+    versions = Input.objects.filter(user=user_id).values("event").difference(read, preparing)
+    return Input.objects.filter(event__in=versions)
 
 
 def read_soon(user_id: UUID) -> None:

@@ -6,6 +6,7 @@ from django import template
 
 from discovery.introductions.access import own_introductions, unseen_turns
 from discovery.introductions.blocking import BlockView, describe_blocks, own_blocks
+from discovery.introductions.models import Turn
 from discovery.introductions.projections import PeerView, ThreadView, describe_peers, describe_threads
 from network.models import User
 
@@ -16,6 +17,9 @@ ON_HOME = 5
 
 @register.simple_tag
 def unread_threads(user: User) -> list[ThreadView]:
+    # Most visits have none, and the full question takes longer to put than the rest of Home.
+    if not Turn.objects.filter(recipient=user, seen=False).exists():
+        return []
     unread = own_introductions(viewer=user).filter(pk__in=unseen_turns(user=user).values("introduction"))
     threads = list(unread[:ON_HOME])
     return describe_threads(viewer=user, introductions=threads) if threads else []
