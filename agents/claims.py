@@ -116,7 +116,7 @@ def release(mailboxes: Mailboxes, wake: Wake, *, state: Wake.State, outcome: str
 
 def _retry(wake: Wake) -> Claim | None:
     horizon = Horizon(**wake.horizon)
-    waiting = unread(wake.user_id).select_related("event").order_by("lane", "sequence")
+    waiting = unread(wake.user_id).select_related("event").order_by("lane", "late", "sequence")
     remaining = waiting.filter(pk__in=horizon.deliveries)
     # An outage can last for hours, and a finding made without the guidance given meanwhile cannot be taken back.
     guided = wake.outcome != WORKER_LOST and waiting.filter(

@@ -20,8 +20,8 @@ _DELIVERY, _EVENT = Columns(Delivery, "d"), Columns(Event, "e")
 _WAITING = f"""
     SELECT {_DELIVERY}, {_EVENT} FROM (
         SELECT * FROM network_delivery WHERE mailbox_id = %s AND outcome = 'unread' AND (NOT parked OR due_at <= %s)
-        ORDER BY lane, sequence LIMIT %s
-    ) d, LATERAL (SELECT * FROM network_event WHERE id = d.event_id LIMIT 1) e ORDER BY d.lane, d.sequence
+        ORDER BY lane, late, sequence LIMIT %s
+    ) d, LATERAL (SELECT * FROM network_event WHERE id = d.event_id LIMIT 1) e ORDER BY d.lane, d.late, d.sequence
 """
 
 

@@ -22,8 +22,8 @@ _LOCK = f"""
     SELECT user_id, {", ".join(_COLUMNS)} FROM network_mailbox
     WHERE user_id = ANY(%s) ORDER BY user_id FOR NO KEY UPDATE
 """
-_FIRST_DUE = """
-    SELECT min(due_at), min(lane) FROM network_delivery
+_FIRST_DUE = f"""
+    SELECT min(due_at), bool_or(lane <> {Delivery.Lane.INPUT} AND NOT late) FROM network_delivery
     WHERE mailbox_id = %s AND outcome = 'unread' AND due_at IS NOT NULL
 """
 
@@ -46,13 +46,13 @@ class Mailboxes:
     def is_active(self, user_id: UUID | None) -> bool:
         return user_id is not None and user_id in self._rows and self._rows[user_id].active
 
-    def deliver(self, event: Event, *, to: UUID, lane: Delivery.Lane, after: float = 0) -> None:
+    def deliver(self, event: Event, *, to: UUID, lane: Delivery.Lane, after: float = 0, late: bool = False) -> None:
         """The counter lives on the locked row, so sequence numbers rise in commit order."""
         mailbox = self[to]
         mailbox.last_sequence += 1
         due_at = timezone.now() + timedelta(seconds=after)
         self._deliveries.append(
-            Delivery(mailbox_id=to, event=event, sequence=mailbox.last_sequence, lane=lane, due_at=due_at)
+            Delivery(mailbox_id=to, event=event, sequence=mailbox.last_sequence, lane=lane, late=late, due_at=due_at)
         )
 
     def reschedule(self, user_id: UUID) -> None:
@@ -78,12 +78,12 @@ class Mailboxes:
         for user_id in self._to_reschedule:
             mailbox = self[user_id]
             mailbox.due_at, mailbox.queued_at, mailbox.urgent = None, None, False
-            due_at, lane = statements.run(_FIRST_DUE, user_id)[0]
+            due_at, urgent = statements.run(_FIRST_DUE, user_id)[0]
             if due_at:
-                _call_for_wake(mailbox, due_at, lane)
+                _call_for_wake(mailbox, due_at, urgent=urgent)
         for delivery in self._deliveries:
             if delivery.mailbox_id not in self._to_reschedule and delivery.due_at:
-                _call_for_wake(self[delivery.mailbox_id], delivery.due_at, delivery.lane)
+                _call_for_wake(self[delivery.mailbox_id], delivery.due_at, urgent=delivery.urgent)
         changed = [(*_state(row), pk) for pk, row in self._rows.items() if _state(row) != self._before[pk]]
         for values in changed:
             statements.run(_UPDATE, *values)
@@ -136,18 +136,18 @@ def listen_now() -> None:
                 mailboxes.reschedule(user_id)
 
 
-def _call_for_wake(mailbox: Mailbox, due_at: datetime, lane: int) -> None:
+def _call_for_wake(mailbox: Mailbox, due_at: datetime, *, urgent: bool) -> None:
     # A claimed mailbox is left alone: its settlement looks for new mail under this same lock.
     if mailbox.paused or not mailbox.active or mailbox.execution_id:
         return
     due_at = max(due_at, mailbox.resting_until or due_at)
     sooner = mailbox.due_at is None or due_at < mailbox.due_at
     near = due_at <= timezone.now() + NEAR
-    overtakes = near and lane != Delivery.Lane.INPUT and not mailbox.urgent
+    overtakes = near and urgent and not mailbox.urgent
     if sooner:
         mailbox.due_at = due_at
     if sooner or overtakes:
-        mailbox.urgent = lane != Delivery.Lane.INPUT or (mailbox.urgent and mailbox.queued_at is not None)
+        mailbox.urgent = urgent or (mailbox.urgent and mailbox.queued_at is not None)
         if near:
             send_wake(mailbox)
 

@@ -144,5 +144,5 @@ def _travel(mailboxes: Mailboxes, pairings: list[Pairing]) -> None:
         and (p.request_id, p.user_id, p.offer_id) not in travelled
     ]
     Pairing.objects.bulk_create(new)
-    for request_id, user_id in dict.fromkeys((p.request_id, p.user_id) for p in new):
-        mailboxes.deliver(events[request_id], to=user_id, lane=Delivery.Lane.PEER)
+    for request_id, user_id, late in dict.fromkeys((p.request_id, p.user_id, p.late) for p in new):
+        mailboxes.deliver(events[request_id], to=user_id, lane=Delivery.Lane.PEER, late=late)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from uuid import UUID
 
+from django.conf import settings
+
 from agents.communication.effects import InterestBlocked
 from agents.horizon import REVIEWED
 from agents.steps import answer, ask, prepare, reflect, relay, review
@@ -33,9 +35,13 @@ _NEEDS_AN_ACTION = ("ask", "relay", "answer", "review")
 
 def plan_steps(context: Context) -> Iterator[Step]:
     """Lazy, because whether a step is worth starting depends on the actions that earlier ones have left."""
-    yield from _steps_for(context, _sort([one for one in context.claim.deliveries if one.event.kind != FIRED]))
+    batch = context.claim.deliveries
+    # Whoever waits for the urgent mail should not wait for a backlog to be worked on too.
+    if len(batch) == settings.LUCID_WAKE_BATCH and batch[0].urgent:
+        batch = [one for one in batch if one.urgent]
+    yield from _steps_for(context, _sort([one for one in batch if one.event.kind != FIRED]))
     # Last, so that a brief holds this wake's findings, and a check follows this wake's request.
-    if firings := [one for one in context.claim.deliveries if one.event.kind == FIRED]:
+    if firings := [one for one in batch if one.event.kind == FIRED]:
         yield from triggers.steps(context, firings)
 
 

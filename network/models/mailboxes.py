@@ -15,7 +15,7 @@ class Mailbox(models.Model):
     last_sequence = models.BigIntegerField(default=0)
     floor = models.BigIntegerField(default=0, help_text="Peers' mail up to this number is never read.")
     due_at = models.DateTimeField(null=True)
-    urgent = models.BooleanField(default=False, help_text="Whether more than inputs is waiting.")
+    urgent = models.BooleanField(default=False, help_text="Whether more than inputs and late mail is waiting.")
     queued_at = models.DateTimeField(null=True, help_text="When a task was last sent for the current due time.")
     resting_until = models.DateTimeField(null=True, help_text="No wake before then, after a failure or an outage.")
     outages = models.IntegerField(default=0, help_text="In a row.")
@@ -67,6 +67,7 @@ class Delivery(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="deliveries")
     sequence = models.BigIntegerField()
     lane = models.SmallIntegerField(choices=Lane)
+    late = models.BooleanField(default=False, help_text="A new offer called for it, so no asker is waiting on it.")
     outcome = models.CharField(choices=Outcome, default=Outcome.UNREAD)
     reason = models.CharField(blank=True, help_text="A short name for why it was parked, set aside or left alone.")
     due_at = models.DateTimeField(null=True, help_text="When it calls for a wake; never, if empty.")
@@ -86,6 +87,13 @@ class Delivery(models.Model):
             ),
         ]
         indexes = [
-            models.Index(name="delivery_unread", fields=["mailbox", "lane", "sequence"], condition=Q(outcome="unread")),
+            models.Index(
+                name="delivery_unread", fields=["mailbox", "lane", "late", "sequence"], condition=Q(outcome="unread")
+            ),
             models.Index(name="delivery_set_aside", fields=["mailbox"], condition=Q(outcome="set-aside")),
         ]
+
+    @property
+    def urgent(self) -> bool:
+        """Whether a person may be waiting for it."""
+        return self.lane != self.Lane.INPUT and not self.late

@@ -12,7 +12,21 @@ from network.encoder import encode, encoder_name
 from network.models import Delivery, Mailbox, Offer, Request
 from network.offers import withdraw_offer
 from network.users import disable_user
-from tests.cast import NOTE, OTHER_NOTES, UNRELATED, Eager, UserFactory, ask, match, settle, tell, together, wake
+from tests.cast import (
+    NOTE,
+    OTHER_NOTES,
+    UNRELATED,
+    Eager,
+    UserFactory,
+    ask,
+    claim,
+    match,
+    outcomes,
+    settle,
+    tell,
+    together,
+    wake,
+)
 
 
 def reached(request):
@@ -119,3 +133,35 @@ def test_r16_the_sweep_sends_again_what_the_broker_lost(owner, peer, django_capt
     with time_machine.travel(timezone.now() + timedelta(seconds=20)):
         assert swept() == (1, 2)
         assert Mailbox.objects.get(pk=owner.pk).queued_at > timezone.now() - timedelta(seconds=10)
+
+
+def test_requests_that_a_new_offer_reached_wait_behind_one_that_was_just_published(owner, peer, outsider):
+    ask(owner)
+    settle(Eager)
+    tell(peer)
+    wake(peer, Eager())
+    match()
+    assert not Mailbox.objects.get(pk=peer.pk).urgent
+    fresh = ask(outsider)
+    wake(outsider, Eager())
+    match()
+    assert Mailbox.objects.get(pk=peer.pk).urgent
+    assert [(one.event.subject == fresh.pk, one.late) for one in claim(peer).deliveries] == [
+        (True, False),
+        (False, True),
+    ]
+
+
+def test_a_request_is_answered_without_waiting_for_a_backlog_of_inputs(owner, peer, settings):
+    settings.LUCID_WAKE_BATCH = 3
+    tell(peer)
+    settle(Eager)
+    for note in OTHER_NOTES:
+        tell(peer, note)
+    ask(owner)
+    wake(owner, Eager())
+    match()
+    wake(peer, Eager())
+    assert outcomes(peer) == ["prepared", "unread", "unread", "unread", "unread", "sent"]
+    mailbox = Mailbox.objects.get(pk=peer.pk)
+    assert (mailbox.due_at is not None, mailbox.urgent) == (True, False)
