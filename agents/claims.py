@@ -58,7 +58,7 @@ class Claim:
 
 def claim_wake(*, user_id: UUID) -> Claim | None:
     """It waits for the row. Skipping a locked one would leave its mail to the sweep."""
-    with locked(user_id) as mailboxes:
+    with locked(user_id, repeatable=True) as mailboxes:
         if user_id not in mailboxes:
             return None
         mailbox = mailboxes[user_id]

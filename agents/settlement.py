@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from agents.brains.protocol import Outage
 from agents.claims import Claim, release
-from agents.communication.effects import Settling, Staging
+from agents.communication.effects import Handled, Settling, Staging
 from agents.failures import back_off
 from agents.models import Wake
 from network import statements
@@ -24,7 +24,8 @@ def settle_wake(*, claim: Claim, staging: Staging, outage: Outage | None = None)
     The follow-up wake then looks at that mail as things now stand, so there is one place that decides about it.
     """
     peers = {peer for effect in staging.effects for peer in effect.peers}
-    with locked(claim.user_id, *peers) as mailboxes:
+    quiet = all(isinstance(effect, Handled) for effect in staging.effects)
+    with locked(claim.user_id, *peers, repeatable=quiet) as mailboxes:
         if not claim.holds(mailboxes):
             return False
         everyone_paused, still_unread = statements.run(_AS_THINGS_STAND, claim.horizon.deliveries)[0]

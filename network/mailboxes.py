@@ -19,7 +19,8 @@ NEAR = timedelta(seconds=5)
 _COLUMNS = [field.attname for field in Mailbox._meta.concrete_fields if not field.primary_key]
 _UPDATE = f"UPDATE network_mailbox SET {', '.join(f'{name} = %s' for name in _COLUMNS)} WHERE user_id = %s"
 _LOCK = f"""
-    SELECT user_id, {", ".join(_COLUMNS)} FROM network_mailbox
+    SELECT user_id, {", ".join(_COLUMNS)}, CASE WHEN %s THEN set_config('synchronous_commit', 'off', true) END
+    FROM network_mailbox
     WHERE user_id = ANY(%s) ORDER BY user_id FOR NO KEY UPDATE
 """
 _FIRST_DUE = f"""
@@ -90,15 +91,18 @@ class Mailboxes:
 
 
 @contextmanager
-def locked(*user_ids: UUID | None, skip_locked: bool = False) -> Iterator[Mailboxes]:
+def locked(*user_ids: UUID | None, skip_locked: bool = False, repeatable: bool = False) -> Iterator[Mailboxes]:
     """One transaction that holds these mailboxes. Name all that it needs at once, and never nest it.
 
     One statement in id order cannot deadlock with another. A plain FOR UPDATE could: it conflicts with the
     deferred foreign-key checks of other transactions' deliveries.
+
+    One that is `repeatable` does not wait for the disk. It must acknowledge nothing and send nothing, so that if a
+    crash of the database undoes it, it is simply done again. Any later ordinary commit makes it durable too.
     """
     with transaction.atomic():
-        rows = statements.run(_LOCK + "SKIP LOCKED" * skip_locked, [user_id for user_id in user_ids if user_id])
-        mailboxes = Mailboxes(Mailbox.from_db(connection.alias, ["user_id", *_COLUMNS], row) for row in rows)
+        rows = statements.run(_LOCK + "SKIP LOCKED" * skip_locked, repeatable, [pk for pk in user_ids if pk])
+        mailboxes = Mailboxes(Mailbox.from_db(connection.alias, ["user_id", *_COLUMNS], row[:-1]) for row in rows)
         yield mailboxes
         mailboxes.write()
 

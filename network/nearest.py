@@ -24,8 +24,15 @@ _NEAREST = """
 """
 _REQUEST, _OFFER = Columns(Request, "r"), Columns(Offer, "o")
 _INPUT = Columns(Input, "i", only=("id", "event_id", "sharing"))
+_LATECOMERS = f"""ARRAY(
+    SELECT max(cosine) FROM (
+        SELECT user_id, cosine FROM network_pairing WHERE request_id = r.id AND late
+        ORDER BY cosine DESC LIMIT {ROWS_PER_SEARCH}
+    ) late GROUP BY user_id
+)"""
+_SOME_OFFERS = "SELECT count(*) FROM (SELECT FROM network_offer WHERE NOT withdrawn LIMIT %s) AS some_offers"
 _ANSWERABLE = f"""
-    SELECT {_REQUEST} FROM network_request r JOIN network_mailbox m USING (user_id)
+    SELECT {_REQUEST}, {_LATECOMERS}, ({_SOME_OFFERS}) FROM network_request r JOIN network_mailbox m USING (user_id)
     WHERE r.event_id = %s AND r.vector IS NOT NULL AND m.active
 """
 # An offer goes to an interest once. Only one that nobody decided on may try again, in a later cycle.
@@ -39,10 +46,9 @@ _OWN_NEAREST = f"""
     SELECT {_OFFER}, {_INPUT}
     FROM network_offer o JOIN network_input i ON i.id = o.input_id JOIN network_request r ON r.id = %s
     WHERE o.user_id = %s AND o.encoder = r.encoder AND -(o.vector <#> r.vector) >= %s AND o.id NOT IN ({_SPENT})
+    AND NOT EXISTS (SELECT FROM network_block b WHERE (b.user_id, b.peer_id) IN ((%s, r.user_id), (r.user_id, %s)))
     ORDER BY (o.vector <#> r.vector) + 0 LIMIT %s
 """
-_LATE = "SELECT user_id, cosine FROM network_pairing WHERE request_id = %s AND late ORDER BY cosine DESC LIMIT %s"
-_SOME_OFFERS = "SELECT count(*) FROM (SELECT FROM network_offer WHERE NOT withdrawn LIMIT %s) AS some_offers"
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,13 @@ class Hit:
     id: UUID
     user_id: UUID
     cosine: float
+
+
+@dataclass(frozen=True)
+class Answerable:
+    request: Request
+    crowd: tuple[float, ...]
+    network_offers: int
 
 
 def nearest_offers(
@@ -80,15 +93,20 @@ def inactive_askers() -> set[UUID]:
     return set(Mailbox.objects.filter(active=False, user__requests__state="open").values_list("pk", flat=True))
 
 
-def answerable_request(event_id: UUID) -> Request | None:
-    return next(map(_REQUEST.read, statements.run(_ANSWERABLE, event_id)), None)
+def answerable_request(event_id: UUID, *, count_up_to: int) -> Answerable | None:
+    for *columns, latecomers, offers in statements.run(_ANSWERABLE, count_up_to, event_id):
+        request = _REQUEST.read(columns)
+        return Answerable(request, _crowd(request, latecomers), offers)
+    return None
 
 
 def own_nearest_offers(*, user_id: UUID, request: Request, limit: int) -> list[Offer]:
-    """Those that the request's interest has not had. When everyone is asked, the brain is shown even the far ones."""
+    """Those that the request's interest has not had, and none across a block."""
+    # When everyone is asked, the brain is shown even the far ones.
     floor = FLOOR if settings.LUCID_ROUTING == "matched" else -1
     offers = []
-    for row in statements.run(_OWN_NEAREST, request.pk, user_id, floor, request.interest_id, request.pk, limit):
+    values = (request.pk, user_id, floor, request.interest_id, request.pk, user_id, user_id, limit)
+    for row in statements.run(_OWN_NEAREST, *values):
         offers.append(offer := _OFFER.read(row))
         offer.input = _INPUT.read(row, after=len(_OFFER))
     return offers
@@ -100,14 +118,15 @@ def spent_offers(request: Request) -> set[UUID]:
 
 def crowd_of(request: Request) -> tuple[float, ...]:
     """The best cosine of each of the nearest users: those found at publication, and those who came since."""
-    best: dict[UUID, float] = {}
-    for user_id, cosine in statements.run(_LATE, request.pk, ROWS_PER_SEARCH):
-        best.setdefault(user_id, cosine)
-    return tuple(sorted([*request.crowd, *best.values()], reverse=True)[:CROWD])
+    return _crowd(request, statements.run(f"SELECT {_LATECOMERS} FROM (SELECT %s AS id) r", request.pk)[0][0])
 
 
 def count_offers(*, up_to: int) -> int:
     return int(statements.run(_SOME_OFFERS, up_to)[0][0])
+
+
+def _crowd(request: Request, latecomers: list[float]) -> tuple[float, ...]:
+    return tuple(sorted([*request.crowd, *latecomers], reverse=True)[:CROWD])
 
 
 def _search(table: str, vector: Vector, users: Collection[UUID], ids: Collection[UUID], limit: int) -> list[Hit]:

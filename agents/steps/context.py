@@ -13,7 +13,6 @@ from agents.communication.tools import StepTools
 from discovery.knowhow.recall import recall
 from discovery.models import Finding, Interest
 from network import statements
-from network.blocks import blocked_peers
 from network.models import Event, User
 
 # A step's name, and the function that runs it and names its outcome.
@@ -32,10 +31,6 @@ class Context:
     @cached_property
     def user(self) -> User:
         return _USER.read(statements.run(_ONE_USER, self.claim.user_id)[0])
-
-    @cached_property
-    def blocked(self) -> set[UUID]:
-        return blocked_peers(self.claim.user_id)
 
     def note(self, interest: Interest) -> str:
         """This wake's rewrite, or else the note as it was at the claim."""
