@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from datetime import timedelta
 
 from django.conf import settings
@@ -11,15 +10,15 @@ from django.utils import timezone
 
 from network.decoding import storable
 from network.imports.managing import go_on
-from network.imports.models import Entry, Import, Note
+from network.imports.models import Entry, Import
 from network.imports.readers import read_file
 from network.imports.readers.items import MIB, Item, Unreadable, WhichColumn
+from network.imports.sources import find_source
 from network.imports.uploads import opened_upload
 from network.mailboxes import locked
 from network.tokens import digest
 
 ENTRIES_PER_INSERT = 200
-SAMPLE = 200
 ANSWER_WITHIN = timedelta(days=1)
 _NULS_AND_COLOURS = re.compile(r"\0|\x1b\[[\d;]*+m")
 
@@ -28,7 +27,7 @@ def read_upload(batch: Import) -> None:
     try:
         with transaction.atomic():
             total = _store_entries(batch)
-            source = _source(batch)
+            source = find_source(batch)
             # Taken last, so that a large file does not hold up the user's mail.
             with locked(batch.user_id):
                 if current := Import.objects.filter(pk=batch.pk, deleting=False).first():
@@ -105,15 +104,3 @@ def _entry(batch: Import, position: int, item: Item) -> Entry:
 def _tidy(text: str) -> str:
     text = storable(unicodedata.normalize("NFC", _NULS_AND_COLOURS.sub("", text))).replace("\xa0", " ")
     return "\n".join(line.rstrip() for line in text.split("\n")).strip()
-
-
-def _source(batch: Import) -> str:
-    """A file under a new name is a version of an earlier one if half of its first notes are there, unchanged.
-
-    One is not enough: unrelated vaults share stock notes.
-    """
-    sample = set(batch.entries.exclude(digest="").order_by("position").values_list("identity", "digest")[:SAMPLE])
-    notes = Note.objects.filter(digest__in=[content for _, content in sample]).exclude(pending=Note.Pending.ERASE)
-    known = notes.values_list("identity", "digest", "batch__source").distinct()
-    unchanged = Counter(source for identity, content, source in known if (identity, content) in sample)
-    return next((source for source, count in unchanged.most_common(1) if 2 * count >= len(sample)), batch.source)

@@ -56,6 +56,20 @@ def test_the_same_id_in_another_file_is_another_note(owner):
     assert told(owner) == ["One", "Three", "Four"]
 
 
+def test_an_unrelated_file_of_the_same_name_and_ids_replaces_nothing(owner):
+    def export(rows):
+        return bring(owner, "export.csv", "id,text\n" + "".join(f"{n},{row}\n" for n, row in enumerate(rows, 1)))
+
+    books = ["Middlemarch is worth the length", "Piranesi is best read cold", "Skip the sequel to Dune"]
+    tools = ["The blue drill needs a battery", "Ladders hang in the shed", "Our saw is blunt"]
+    export(books)
+    assert export(tools).replaced == 0
+    edited = [f"{row} (checked)" for row in books]
+    assert export(edited).replaced == 3
+    assert export([*tools[:2], "Our saw is sharp again"]).replaced == 1
+    assert told(owner) == [*tools[:2], *edited, "Our saw is sharp again"]
+
+
 def test_one_stock_note_does_not_make_two_vaults_one(owner):
     bring(owner, "home.zip", zipped({"0.md": "Welcome.", "1.md": "Buy milk.", "2.md": "Call Jo."}))
     work = bring(owner, "work.zip", zipped({"0.md": "Welcome.", "1.md": "Send the bill.", "2.md": "Book a room."}))
