@@ -15,6 +15,9 @@ from network.models import Delivery, Mailbox
 STRIKES = 3
 PAUSE_AFTER_FAILURE = 1.0
 FIRST_BACKOFF = 5
+DATABASE_UNAVAILABLE = "database-unavailable"
+# That outage can only be recorded once the database is back.
+FIRST_BACKOFF_AFTER_DATABASE = 0.5
 LONGEST_BACKOFF = 15 * 60
 LONGEST_RETRY_AFTER = 24 * 60 * 60
 
@@ -37,7 +40,8 @@ def back_off(mailbox: Mailbox, outage: Outage) -> float:
     mailbox.outages += 1
     if outage.retry_after is not None:
         return min(max(outage.retry_after, 1), LONGEST_RETRY_AFTER)
-    return float(min(FIRST_BACKOFF * 2 ** min(mailbox.outages - 1, 10), LONGEST_BACKOFF))
+    first = FIRST_BACKOFF_AFTER_DATABASE if outage.outcome == DATABASE_UNAVAILABLE else FIRST_BACKOFF
+    return float(min(first * 2 ** min(mailbox.outages - 1, 10), LONGEST_BACKOFF))
 
 
 def lost_claims() -> list[tuple[UUID, UUID]]:

@@ -12,7 +12,7 @@ from agents import budgets
 from agents.brains.protocol import Brain, BrainError, Outage, WakeSpent
 from agents.claims import Claim, claim_wake, keeping_lease
 from agents.communication.effects import Staging
-from agents.failures import fail_wake, interrupt_wake
+from agents.failures import DATABASE_UNAVAILABLE, fail_wake, interrupt_wake
 from agents.settlement import settle_wake
 from agents.steps.context import Context
 from agents.steps.plan import plan_steps
@@ -47,7 +47,7 @@ def work(*, claim: Claim, brain: Brain | None = None) -> None:
         if getattr(error.__cause__, "sqlstate", None) in THE_MAILS_FAULT:
             fail_wake(claim=claim, outcome="database-limit")
         else:
-            interrupt_wake(claim=claim, outage=Outage("database-unavailable"))
+            interrupt_wake(claim=claim, outage=Outage(DATABASE_UNAVAILABLE))
     except BrainError as error:
         fail_wake(claim=claim, outcome=error.outcome)
     except Exception as error:
