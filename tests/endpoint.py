@@ -28,6 +28,9 @@ class Prompt:
     def tools(self):
         return [tool["function"]["name"] for tool in self.body.get("tools", [])]
 
+    def arguments(self, tool):
+        return self.body["tools"][self.tools.index(tool)]["function"]["parameters"]["properties"]
+
     @property
     def turn(self):
         return sum(message["role"] == "assistant" for message in self.body["messages"])
@@ -77,6 +80,11 @@ def calls(*named_arguments, finish="tool_calls", **options):
     return completion({"content": None, "tool_calls": listed}, finish=finish, **options)
 
 
+def written(name, **arguments):
+    """A call as the text of an answer, which is how a model is asked for one after it has written prose."""
+    return say(json.dumps({"calls": [{"name": name, "arguments": arguments}]}))
+
+
 def call(name, **arguments):
     return calls((name, arguments))
 
@@ -100,6 +108,8 @@ def sensible(prompt):
     """A model that follows its instructions, and takes two texts to be related if they share a long word."""
     data = prompt.data
     match prompt.step:
+        case "probe":
+            return say("Yes", finish="length")
         case "prepare":
             return offer(data["passage"])
         case "ask":

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 
 from django.conf import settings
 from openai.types.chat import ChatCompletionMessageParam
@@ -9,14 +10,18 @@ from openai.types.chat import ChatCompletionMessageParam
 from agents.brains.hosted import prompting
 from agents.brains.hosted.allowance import Allowance
 from agents.brains.hosted.calls import Step, arguments_of, describe, offered_calls, run_call
-from agents.brains.hosted.drafts import read_draft
-from agents.brains.hosted.endpoint import Function, ToolList, Turn, complete
+from agents.brains.hosted.drafts import draft_format, draft_room, read_draft
+from agents.brains.hosted.endpoint import OUTPUT_TOKENS, Doubt, Function, Question, Turn, put
+from agents.brains.hosted.insisting import insist, with_written_calls
 from agents.brains.hosted.prompting import Aliases, Document, as_data, opening, prompt
+from agents.brains.hosted.room import Room
 from agents.brains.materials import Answer, Ask, Prepare, Reflect, Review
-from agents.brains.protocol import BrainError, Tools, Usage
+from agents.brains.protocol import BrainError, Outage, Tools, Usage
 
 FAULTS_IN_A_ROW = 3
 TOOL_CALLS_PER_TURN = 64
+ECHOED_CHARACTERS = 200  # a small model that is shown all of its ramble goes on with it
+READ = "read_available_messages"
 
 
 class HostedBrain:
@@ -25,17 +30,21 @@ class HostedBrain:
         self._allowance = Allowance(self.usage, tokens_left=tokens_left)
 
     def reflect(self, material: Reflect, tools: Tools) -> None:
-        self._work(Step("reflect", tools, Aliases(), material.interest), prompting.show_reflect(material))
+        remarks = (one.text + one.finding for one in material.remarks)
+        room = Room.to_reword(material.interest, material.note, *remarks, limit=settings.LUCID_MAX_NOTE)
+        self._work(Step("reflect", tools, Aliases(), room, material.interest), prompting.show_reflect(material))
 
     def ask(self, material: Ask, tools: Tools) -> None:
-        self._work(Step("ask", tools, Aliases()), prompting.show_ask(material))
+        limit = max(settings.LUCID_MAX_MESSAGE, len(material.last_wording))
+        room = Room.to_reword(material.interest, material.note, material.last_wording, limit=limit)
+        self._work(Step("ask", tools, Aliases(), room), prompting.show_ask(material))
 
     def answer(self, material: Answer, tools: Tools) -> None:
-        step = Step("answer", tools, Aliases())
+        step = Step("answer", tools, Aliases(), Room(calls=2))
         self._work(step, prompting.show_answer(material, step.aliases))
 
     def review(self, material: Review, tools: Tools) -> None:
-        step = Step("review", tools, Aliases(), material.interest)
+        step = Step("review", tools, Aliases(), Room(calls=len(material.sources)), material.interest)
         self._work(step, prompting.show_review(material, step.aliases))
 
     def prepare(self, material: Prepare) -> list[str]:
@@ -47,55 +56,83 @@ class HostedBrain:
 
     def _draft(self, passage: str) -> str:
         messages = opening("prepare", {"passage": passage})
+        tokens = draft_room(passage).tokens
         for _ in range(min(FAULTS_IN_A_ROW, settings.LUCID_STEP_CALLS)):
             # A long input has more passages than a wake has calls, and could otherwise never be prepared.
             self._allowance.require_call(may_overrun_calls=True)
-            turn = self._call(messages)
-            offer, fault = read_draft(turn.text, passage)
+            turn = self._call(Question(messages, format=draft_format(passage), tokens=tokens))
+            offer, fault = ("", turn.fault) if turn.fault else read_draft(turn.text, passage)
             if not fault:
                 return offer
-            messages += _correction(turn, "prepare_again.md")
+            if turn.fault:
+                tokens += OUTPUT_TOKENS
+            messages += [_said(turn), {"role": "user", "content": prompt("prepare_again.md")}]
         raise BrainError(fault)
 
     def _work(self, step: Step, document: Document) -> None:
         messages = opening(step.name, document)
         on_offer = offered_calls(step)
         calls = faults = 0
-        is_out_of_actions = False
+        is_out_of_actions = is_insisting = False
         while not (step.tools.finished or is_out_of_actions):
             if calls == settings.LUCID_STEP_CALLS:
                 raise BrainError("too-many-calls")
             self._allowance.require_call()
-            turn = self._call(messages, [describe(name, call) for name, call in on_offer.items()])
+            tools = [describe(name, call, aliases=step.aliases, room=step.room) for name, call in on_offer.items()]
+            if is_insisting:
+                turn = with_written_calls(self._call(insist(messages, tools, room=step.room)))
+            else:
+                turn = self._call(Question(messages, tools, tokens=step.room.tokens, is_one_call=step.room.calls == 1))
             calls += 1
-            # Reading again would show the same, and a weak model does it until the step's calls run out.
-            if any(call.function.name == "read_available_messages" for call in turn.calls):
-                on_offer.pop("read_available_messages", None)
-            if turn.calls:
+            if turn.calls and not turn.fault:
                 fault, is_out_of_actions = _run_turn(turn, step, messages)
             else:
-                fault = "no-tool-call"
-                messages += _correction(turn, "call_a_tool.md")
+                fault, is_insisting = turn.fault or "no-tool-call", True
+            # Reading again would show the same, and a weak model does it until the step's calls run out.
+            if is_insisting or any(call.function.name == READ for call in turn.calls):
+                on_offer.pop(READ, None)
             faults = faults + 1 if fault else 0
             if faults == FAULTS_IN_A_ROW:
                 raise BrainError(fault)
         self._allowance.has_finished_step = True
 
-    def _call(self, messages: list[ChatCompletionMessageParam], tools: ToolList = ()) -> Turn:
-        self.usage.model_calls += 1
-        turn = complete(messages, tools)
-        self.usage.tokens += turn.tokens
-        if turn.fault:
+    def _call(self, question: Question) -> Turn:
+        """The turn's fault, if it has one, is a cut-off."""
+        try:
+            turn = self._put(question)
+        except Doubt as doubt:
+            self._probe(question)
+            raise BrainError(doubt.failure) from None
+        if turn.fault == "refused":
             raise BrainError(turn.fault)
+        return turn
+
+    def _probe(self, failed: Question) -> None:
+        """Raise an outage unless the endpoint answers the same kind of call without the mail."""
+        messages: list[ChatCompletionMessageParam] = [
+            {"role": "system", "content": prompt("probe.md")},
+            {"role": "user", "content": as_data({"step": "probe"})},
+        ]
+        try:
+            self._put(replace(failed, messages=messages, is_probe=True))
+        except BrainError as error:
+            # An objection to so short an answer is an answer too.
+            if isinstance(error, Outage):
+                raise
+
+    def _put(self, question: Question) -> Turn:
+        self.usage.model_calls += 1
+        turn = put(question)
+        self.usage.tokens += turn.tokens
         return turn
 
 
 def _run_turn(turn: Turn, step: Step, messages: list[ChatCompletionMessageParam]) -> tuple[str, bool]:
     """Run the calls and add them to `messages`. Returns a fault if all of them failed, and whether to stop."""
-    calls = {
-        call.id or f"call{len(messages):03}{number:02}": call.function
-        for number, call in enumerate(turn.calls[:TOOL_CALLS_PER_TURN])
-    }
+    calls: dict[str, Function] = {}
+    for number, call in enumerate(turn.calls[:TOOL_CALLS_PER_TURN]):
+        # Some servers give no id, or the same one to every call.
+        calls[call.id if call.id and call.id not in calls else f"call{len(messages):03}{number:02}"] = call.function
     messages.append(
         {
             "role": "assistant",
@@ -125,5 +162,5 @@ def _echo(function: Function) -> str:
     return "{}"
 
 
-def _correction(turn: Turn, name: str) -> list[ChatCompletionMessageParam]:
-    return [{"role": "assistant", "content": turn.text or "…"}, {"role": "user", "content": prompt(name)}]
+def _said(turn: Turn) -> ChatCompletionMessageParam:
+    return {"role": "assistant", "content": turn.text[:ECHOED_CHARACTERS] or "…"}

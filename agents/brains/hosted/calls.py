@@ -3,6 +3,7 @@
 import json
 import tomllib
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -11,8 +12,13 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_va
 
 from agents.brains.hosted.endpoint import Function
 from agents.brains.hosted.prompting import Aliases, Document, UnknownAlias, prompt
+from agents.brains.hosted.room import Room, at_most
 from agents.brains.materials import Lesson
 from agents.brains.protocol import Reason, Result, Tools
+
+NONE = "none"
+PHRASE_CHARACTERS = 200
+OFFERS_PER_CALL = 3
 
 
 def _storable(text: str) -> str:
@@ -29,6 +35,7 @@ class Step:
     name: str
     tools: Tools
     aliases: Aliases
+    room: Room
     interest: str = ""
 
 
@@ -84,11 +91,11 @@ class PostRequest(Call):
 
 
 class PostOffers(Call):
-    offer_ids: list[str] = Field(min_length=1, max_length=3)
+    offer_ids: list[str] = Field(min_length=1, max_length=OFFERS_PER_CALL)
 
     def run(self, step: Step) -> Response:
         offer_ids = [step.aliases.resolve("o", alias) for alias in dict.fromkeys(self.offer_ids)]
-        return _respond(step.tools.post_shared_message(offer_ids=offer_ids))
+        return _respond(_using(step, self.offer_ids, step.tools.post_shared_message(offer_ids=offer_ids)))
 
 
 class SendDirect(Call):
@@ -110,8 +117,9 @@ class ReportFinding(Call):
         result = step.tools.report_finding(
             source_ids=[step.aliases.resolve("m", alias) for alias in dict.fromkeys(self.message_ids)],
             speaks_to=self.speaks_to if self.speaks_to in step.interest else "",
-            restates=self.restates and step.aliases.resolve("f", self.restates),
+            restates="" if self.restates in ("", NONE) else step.aliases.resolve("f", self.restates),
         )
+        _using(step, self.message_ids, result)
         if result.ok and result.id:
             return _respond(result, finding_id=step.aliases.name("f", result.id))
         return _respond(result)
@@ -130,7 +138,8 @@ class Dismiss(Call):
 
     def run(self, step: Step) -> Response:
         message_ids = [step.aliases.resolve("m", alias) for alias in dict.fromkeys(self.message_ids)]
-        return _respond(step.tools.finish_without_action(reason=Reason(self.reason), message_ids=message_ids))
+        result = step.tools.finish_without_action(reason=Reason(self.reason), message_ids=message_ids)
+        return _respond(_using(step, self.message_ids, result))
 
 
 def offered_calls(step: Step) -> dict[str, type[Call]]:
@@ -145,16 +154,36 @@ def offered_calls(step: Step) -> dict[str, type[Call]]:
     return {name: every[name] for name in step.tools.offered}
 
 
-def describe(name: str, call: type[Call]) -> ChatCompletionFunctionToolParam:
+def describe(name: str, call: type[Call], *, aliases: Aliases, room: Room) -> ChatCompletionFunctionToolParam:
+    """With the ids and lengths that fit now, which a server that follows a grammar holds the model to."""
     words = tomllib.loads(prompt("tools.toml"))[call.__name__]
-    schema = call.model_json_schema()
+    schema, bounds = call.model_json_schema(), _bounds(aliases, room)
     properties = {
         field: {key: value for key, value in shape.items() if key not in ("title", "default")}
+        | bounds.get(field, {})
         | {"description": words[field]}
         for field, shape in schema["properties"].items()
+        if field != "restates" or aliases.unused("f")
     }
     parameters = {"type": "object", "properties": properties, "required": schema.get("required", [])}
     return {"type": "function", "function": {"name": name, "description": words["purpose"], "parameters": parameters}}
+
+
+def _bounds(aliases: Aliases, room: Room) -> dict[str, Document]:
+    def some_of(ids: list[str], most: int) -> Document:
+        return {"items": {"type": "string", "enum": ids}, "maxItems": min(most, len(ids))} if ids else {}
+
+    messages = aliases.unused("m")
+    return {
+        "text": at_most(room.characters),
+        "lesson": at_most(room.characters),
+        "lesson_for": at_most(PHRASE_CHARACTERS),
+        "speaks_to": at_most(PHRASE_CHARACTERS),
+        "offer_ids": some_of(aliases.unused("o"), OFFERS_PER_CALL),
+        "message_ids": some_of(messages, len(messages)),
+        # Some models fill in every argument, so one of the values has to mean "no".
+        "restates": {"enum": [NONE, *aliases.unused("f")]},
+    }
 
 
 def arguments_of(function: Function) -> str:
@@ -171,10 +200,19 @@ def run_call(function: Function, step: Step) -> Response:
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, one['loc'])) or 'arguments'}: {one['msg']}" for one in error.errors()[:3])
         return _refuse("malformed-tool-call", "; ".join(faults))
+    # Measured as it came, since the cut may have left a blank at the end.
+    if "text" in type(call).model_fields and len(json.loads(arguments_of(function))["text"]) == step.room.characters:
+        return _refuse("cut-off", "The text reached its limit and was cut short. Write a much shorter one.")
     try:
         return call.run(step)
     except UnknownAlias as known:
         return _refuse("malformed-tool-call", f"There is no such id. The ids that fit there: {known}.")
+
+
+def _using(step: Step, aliases: Sequence[str], result: Result) -> Result:
+    if result.ok:
+        step.aliases.used.update(aliases)
+    return result
 
 
 def _refuse(fault: str, detail: str) -> Response:

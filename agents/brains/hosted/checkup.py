@@ -7,8 +7,10 @@ from django.conf import settings
 from pydantic import ValidationError
 
 from agents.brains.hosted.calls import UpdateNote, arguments_of, describe
-from agents.brains.hosted.endpoint import base_url, complete
-from agents.brains.hosted.prompting import prompt
+from agents.brains.hosted.endpoint import Question, Turn, base_url, put
+from agents.brains.hosted.insisting import insist, with_written_calls
+from agents.brains.hosted.prompting import Aliases, opening
+from agents.brains.hosted.room import Room
 from agents.brains.protocol import BrainError
 
 CANNOT_CALL_TOOLS = (
@@ -31,19 +33,27 @@ ADVICE = {
 
 
 def check_endpoint() -> str | None:
-    """None if all is well, else one sentence on what to fix. Makes one small call, with nobody's text in it."""
+    """None if all is well, else one sentence on what to fix. Makes a small call or two, with nobody's text."""
+    room = Room(characters=20)
+    messages = opening("checkup", {})
+    tools = [describe("update_working_note", UpdateNote, aliases=Aliases(), room=room)]
     try:
-        turn = complete(
-            [{"role": "user", "content": prompt("checkup.md")}], [describe("update_working_note", UpdateNote)]
-        )
+        if _has_called(put(Question(messages, tools, tokens=room.tokens, is_one_call=True))):
+            return None
+        if _has_called(with_written_calls(put(insist(messages, tools, room=room)))):
+            return None
     except BrainError as error:
         return _advise(error.outcome)
+    return _advise("no-tool-call")
+
+
+def _has_called(turn: Turn) -> bool:
     for call in turn.calls:
         with suppress(ValidationError):
             UpdateNote.model_validate_json(arguments_of(call.function))
             if call.function.name == "update_working_note":
-                return None
-    return _advise("no-tool-call")
+                return True
+    return False
 
 
 def _advise(outcome: str) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate
 from string import Template
 from typing import Any
 
@@ -14,6 +15,7 @@ from agents.brains.materials import Answer, Ask, Lesson, Passage, Reflect, Remar
 
 EARLIER_FINDINGS = 12
 OFFERS = 20
+FEEDBACK_CHARACTERS = 4_000
 JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 # Chat templates mark their turns with such as <|im_end|> and [INST], and some servers honour those inside a message.
 TEMPLATE_MARKS = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<["}
@@ -26,16 +28,20 @@ class Aliases:
 
     def __init__(self) -> None:
         self._by_kind: dict[str, dict[str, str]] = {}
+        self.used: set[str] = set()  # messages that are decided, and offers that are sent
 
     def name(self, kind: str, real_id: str) -> str:
         known = self._by_kind.setdefault(kind, {})
         return known.setdefault(real_id, f"{kind}{len(known) + 1}")
 
+    def unused(self, kind: str) -> list[str]:
+        return [name for name in self._by_kind.get(kind, {}).values() if name not in self.used]
+
     def resolve(self, kind: str, alias: str) -> str:
         for real_id, name in self._by_kind.get(kind, {}).items():
             if name == alias:
                 return real_id
-        raise UnknownAlias(", ".join(self._by_kind.get(kind, {}).values()) or "none")
+        raise UnknownAlias(", ".join(self.unused(kind)) or "none")
 
 
 class UnknownAlias(Exception):
@@ -90,7 +96,7 @@ def show_review(material: Review, aliases: Aliases) -> Document:
         "note": material.note,
         "knowhow": _knowhow(material.knowhow),
         "private_context": material.private_context,
-        "feedback": _remarks(material.feedback),
+        "feedback": _remarks(_newest(material.feedback)),
         "earlier_findings": [
             {"id": aliases.name("f", finding.id), "peer_text": finding.text} for finding in _nearest_findings(material)
         ],
@@ -110,6 +116,12 @@ def _nearest_findings(material: Review) -> list[Passage]:
 
     kept = sorted(material.findings, key=nearness, reverse=True)[:EARLIER_FINDINGS]
     return [finding for finding in material.findings if finding in kept]
+
+
+def _newest(feedback: tuple[Remark, ...]) -> tuple[Remark, ...]:
+    """The note holds the rest. All of it could outgrow the model's context, and then no review would ever fit."""
+    sizes = accumulate(len(one.text) + len(one.finding) for one in reversed(feedback))
+    return feedback[-max(sum(size <= FEEDBACK_CHARACTERS for size in sizes), 1) :]
 
 
 def _remarks(remarks: tuple[Remark, ...]) -> list[Document]:

@@ -9,7 +9,7 @@ import time_machine
 from agents.brains.hosted import HostedBrain, check_endpoint
 from agents.brains.materials import Prepare
 from agents.brains.protocol import BrainError, Outage
-from tests.endpoint import Reply, call, calls, error, in_turn, offer, say
+from tests.endpoint import Reply, call, calls, error, in_turn, offer, say, sensible, written
 
 SECRET = "the spare key is under the heron"
 
@@ -52,6 +52,19 @@ def test_keep_alive_blanks_do_not_put_off_the_time_out(endpoint, settings):
     endpoint.model = in_turn(replace(offer("late"), blanks=20))
     with pytest.raises(Outage, match="timed-out"):
         prepare()
+
+
+def test_a_time_out_is_the_mails_failure_if_the_endpoint_answers_a_probe(endpoint, settings):
+    def stalls_on_the_secret(prompt):
+        settings.LUCID_MODEL_TIMEOUT_SECONDS = 60  # for the probe, however busy this machine is
+        return replace(offer("late"), delay=2) if SECRET in prompt.shown else sensible(prompt)
+
+    settings.LUCID_MODEL_TIMEOUT_SECONDS = 0.5
+    endpoint.model = stalls_on_the_secret
+    with pytest.raises(BrainError) as raised:
+        prepare()
+    assert (type(raised.value), raised.value.outcome) == (BrainError, "stalled")
+    assert [(prompt.step, prompt.body["max_tokens"]) for prompt in endpoint.prompts[1:]] == [("probe", 16)]
 
 
 def test_a_local_server_needs_no_key_and_is_reached_without_the_proxy(endpoint, monkeypatch):
@@ -142,8 +155,12 @@ def test_an_offer_may_not_put_words_in_its_authors_mouth(endpoint, draft, is_kep
             prepare(passage)
 
 
-def test_the_checkup_passes_a_model_that_calls_tools(endpoint):
-    endpoint.model = in_turn(call("update_working_note", text="ready"))
+@pytest.mark.parametrize(
+    "replies",
+    [[call("update_working_note", text="ready")], [say("Ready!"), written("update_working_note", text="ready")]],
+)
+def test_the_checkup_passes_a_model_that_calls_tools(endpoint, replies):
+    endpoint.model = in_turn(*replies)
     assert check_endpoint() is None
 
 

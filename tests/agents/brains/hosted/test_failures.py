@@ -15,9 +15,11 @@ OUTAGES = [
     ("rate-limited", error(429)),
     ("quota-spent", error(429, code="insufficient_quota")),
     ("server-error", error(503)),
+    ("server-error", error(500)),
     ("timed-out", replace(say("late"), delay=1.2)),
     ("no-connection", Reply(b"{", headers={"Content-Length": "100"})),
     ("bad-key", error(401)),
+    ("bad-key", error(403)),
     ("unknown-model", error(404, "The model `fake` does not exist")),
     ("no-tool-support", error(500, "tools param requires --jinja flag")),
     ("bad-response", Reply({"choices": []})),
@@ -60,7 +62,7 @@ def assert_nothing_was_lost(endpoint, owner):
 @pytest.mark.parametrize(("outcome", "reply"), OUTAGES, ids=[name for name, _ in OUTAGES])
 def test_an_outage_is_named_and_rests_the_mailbox(endpoint, owner, settings, outcome, reply):
     settings.LUCID_MODEL_TIMEOUT_SECONDS = 1
-    endpoint.model = in_step("review", in_turn(reply))
+    endpoint.model = lambda prompt: reply if prompt.step in ("review", "probe") else sensible(prompt)
     settle()
     assert ended(owner) == [("interrupted", outcome)]
     assert describe_agent(user=owner).resting_because == outcome
@@ -145,6 +147,28 @@ def test_one_input_that_the_model_refuses_does_not_hold_up_the_others(endpoint, 
         tell(peer, note)
     settle()
     assert outcomes(peer) == ["prepared", "set-aside", "prepared"]
+
+
+@pytest.mark.parametrize(
+    ("outcome", "reply"),
+    [("stalled", error(504)), ("request-rejected", error(500)), ("request-rejected", error(403))],
+)
+def test_mail_that_alone_upsets_the_endpoint_is_set_aside_and_the_rest_flows(endpoint, peer, outcome, reply):
+    endpoint.model = lambda prompt: reply if NOTE in prompt.shown else sensible(prompt)
+    for note in (OTHER_NOTES[0], NOTE, OTHER_NOTES[1]):
+        tell(peer, note)
+    settle()
+    assert outcomes(peer) == ["prepared", "set-aside", "prepared"]
+    assert ended(peer) == [("failed", outcome)] * 4  # the batch, and then three times alone
+    assert [prompt.data for prompt in endpoint.prompts_of("probe")] == [{"step": "probe"}] * 4
+
+
+@pytest.mark.parametrize("reply", [error(429), error(502), error(503), error(500, headers={"Retry-After": "9"})])
+def test_mail_is_never_blamed_where_the_provider_says_that_it_is_in_trouble(endpoint, peer, reply):
+    endpoint.model = in_step("prepare", in_turn(reply))
+    tell(peer)
+    settle()
+    assert (outcomes(peer), [prompt.step for prompt in endpoint.prompts]) == (["unread"], ["prepare"])
 
 
 @pytest.mark.parametrize(("limit", "value"), [("LUCID_WAKE_CALLS", 1), ("LUCID_WAKE_TOKENS", 100)])
