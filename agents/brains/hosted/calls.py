@@ -132,6 +132,13 @@ class Finish(Call):
         return _respond(step.tools.finish_without_action(reason=Reason(self.reason)))
 
 
+class Withhold(Call):
+    reason: Literal["nothing-to-share"]
+
+    def run(self, step: Step) -> Response:
+        return _respond(step.tools.finish_without_action(reason=Reason(self.reason)))
+
+
 class Dismiss(Call):
     reason: Literal["irrelevant", "only-asking", "ruled-out", "already-known"]
     message_ids: list[str] = []
@@ -143,13 +150,14 @@ class Dismiss(Call):
 
 
 def offered_calls(step: Step) -> dict[str, type[Call]]:
+    finishing: dict[str, type[Call]] = {"ask": Withhold, "review": Dismiss}
     every: dict[str, type[Call]] = {
         "read_available_messages": ReadMessages,
         "update_working_note": UpdateNote,
         "post_shared_message": PostRequest if step.name == "ask" else PostOffers,
         "send_direct_message": SendDirect,
         "report_finding": ReportFinding,
-        "finish_without_action": Dismiss if step.name == "review" else Finish,
+        "finish_without_action": finishing.get(step.name, Finish),
     }
     return {name: every[name] for name in step.tools.offered}
 

@@ -48,6 +48,15 @@ def test_a_written_call_cannot_use_a_tool_that_the_step_lacks(endpoint, owner):
     assert owner.wakes.get().outcome == "unknown-tool"
 
 
+def test_a_model_cannot_drop_its_own_users_interest_as_irrelevant(endpoint, owner):
+    endpoint.model = in_turn(
+        call("finish_without_action", reason="irrelevant"), call("post_shared_message", text=CLOCKS)
+    )
+    ask(owner)
+    wake(owner)
+    assert Message.objects.get().text == CLOCKS
+
+
 def test_a_text_that_the_server_cut_at_its_bound_is_not_sent(endpoint, owner):
     def rambles_once(prompt):
         bound = prompt.arguments("post_shared_message")["text"]["maxLength"]
