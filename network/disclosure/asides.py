@@ -5,28 +5,38 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise
 
+import numpy as np
+
 from network.disclosure.clauses import Clause
-from network.disclosure.cues import asks_for_secrecy, gives_a_circumstance, is_about_a_person, sensitive_phrases
+from network.disclosure.cues import asks_for_secrecy, is_about_a_person, sensitive_phrases
 from network.disclosure.results import Cut
+from network.disclosure.tagger import TOPICS, Tagged, gists
 from network.disclosure.topics import Judgment, judge
 from network.disclosure.words import EMPTY_ASKING, content_words
-from network.encoder import encode
 
 CONFIDENCE = "something told in confidence"
 
-# The classifier's score from which words are personal: where their sentence mentions a person, and where it does not.
-WITH_TELLING_WORD = (0.3, 0.55)
-WITH_SUGGESTIVE_WORD = (0.5, 0.7)
-WITH_NO_CUE = (0.55, 0.7)
-# A clause this far short of its threshold is still dropped where the message can spare it, but never holds one.
-DOUBT = 0.12
+# The tagger's chance from which a clause is worth the classifier's time.
+WORTH_READING = 0.4
+# A clause is personal when the classifier's score, and these weights times what they name, add up to PERSONAL.
+# They come from a logistic regression on labelled clauses that are not among the examples.
+PERSONAL = 2.9
+FOR_LIKENESS = 2.5
+FOR_THE_TAGGER = 0.7
+FOR_A_TELLING_WORD = 0.6
+FOR_A_PERSON = 0.45
+# A clause this far short is still dropped where the message can spare it, but never holds one.
+DOUBT = 0.2
+# What holds a whole text: its score, and its cosine to some personal example.
 AS_A_WHOLE = 0.65
-# With no sensitive word to go by, a clause must also be this close to some personal example.
-LIKENESS_WITH_NO_CUE = 0.45
+LIKENESS_AS_A_WHOLE = 0.45
 # The cosine from which the rest of a message is about the same thing as its personal clause.
 SAME_SUBJECT = 0.4
+SAME_REMARK = 0.6
 FEWEST_USEFUL_WORDS = 2
 PHRASES_PER_CLAUSE = 4
+
+_LEAD_IN = re.compile(r"\b(?:(?:i|we|my|our|the|a|also|and|with|for|is|was|am|have|had) )+\Z", re.I)
 
 
 @dataclass(frozen=True)
@@ -37,53 +47,61 @@ class Asides:
 
 @dataclass(frozen=True)
 class _Suspicion:
-    """Words of a clause for the classifier to read, and the score that would make the clause personal."""
+    """Words of a clause for the classifier to read, and the evidence that would make the clause personal."""
 
     clause: Clause
     words: str
     threshold: float
-    likeness: float = 0
 
     def is_borne_out(self, judgment: Judgment, doubt: float) -> bool:
-        return judgment.score >= self.threshold - doubt and judgment.likeness >= self.likeness
+        return judgment.score + FOR_LIKENESS * judgment.likeness >= self.threshold - doubt
 
 
-def find_asides(messages: Sequence[Sequence[Clause]], *, read_everything: bool) -> list[Asides]:
-    """Unless `read_everything`, the classifier reads only clauses with a person, a circumstance or a sensitive word."""
-    suspicions = [list(_suspicions(clauses, read_everything)) for clauses in messages]
+def find_seams(text: str, tagged: Tagged) -> Iterator[int]:
+    """Where the tagger sees a personal remark start, and where it sees the text resume."""
+    chances = tagged.chance_of(*TOPICS)
+    for run in tagged.runs(chances, 0.4):
+        if chances[run].max() >= 0.8:
+            start, end = tagged.span(run)
+            lead_in = _LEAD_IN.search(text, max(0, start - 30), start)
+            yield from (lead_in.start() if lead_in else start, end + 1)
+
+
+def find_asides(
+    messages: Sequence[Sequence[Clause]], tagged: Sequence[Tagged], *, read_everything: bool
+) -> list[Asides]:
+    """Unless `read_everything`, the classifier reads only clauses that the tagger or a sensitive word points to."""
+    suspicions = [list(_suspicions(*message, read_everything)) for message in zip(messages, tagged, strict=True)]
     suspects = [suspicion.words for group in suspicions for suspicion in group]
     judgments = dict(zip(suspects, judge(suspects), strict=True))
     results = []
-    for clauses, group in zip(messages, suspicions, strict=True):
-        asides = _decide(clauses, _personal_clauses(clauses, group, judgments, DOUBT))
-        results.append(
-            _decide(clauses, _personal_clauses(clauses, group, judgments, 0)) if asides.sensitive else asides
-        )
+    for clauses, words, group in zip(messages, tagged, suspicions, strict=True):
+        doubtful, sure = (_personal_clauses(clauses, group, judgments, doubt) for doubt in (DOUBT, 0))
+        doubtful = _spread(clauses, words, doubtful)
+        asides = _decide(clauses, doubtful)
+        results.append(_decide(clauses, sure) if asides.sensitive and sure != doubtful else asides)
     return results
 
 
 def are_personal(texts: Sequence[str]) -> list[bool]:
     """A last look at whole texts, for a personal subject that no single clause gave away."""
-    return [judgment.score >= AS_A_WHOLE and judgment.likeness >= LIKENESS_WITH_NO_CUE for judgment in judge(texts)]
+    return [judgment.score >= AS_A_WHOLE and judgment.likeness >= LIKENESS_AS_A_WHOLE for judgment in judge(texts)]
 
 
-def _suspicions(clauses: Sequence[Clause], read_everything: bool) -> Iterator[_Suspicion]:
+def _suspicions(clauses: Sequence[Clause], tagged: Tagged, read_everything: bool) -> Iterator[_Suspicion]:
     personal_sentences = {clause.sentence for clause in clauses if is_about_a_person(clause.text)}
     for clause in clauses:
-        column = (
-            0 if clause.sentence in personal_sentences or (clause.is_dependent and not clause.opens_sentence) else 1
-        )
-        thresholds = []
-        for phrase, is_telling in islice(sensitive_phrases(clause.text), PHRASES_PER_CLAUSE):
-            thresholds.append((WITH_TELLING_WORD if is_telling else WITH_SUGGESTIVE_WORD)[column])
-            yield _Suspicion(clause, phrase, thresholds[-1] + (0 if is_telling else 0.1))
-        if thresholds:
-            yield _Suspicion(clause, clause.text, min(thresholds))
-        elif content_words(clause.text) and (
-            read_everything or is_about_a_person(clause.text) or gives_a_circumstance(clause.text)
-        ):
-            threshold = WITH_NO_CUE[0 if is_about_a_person(clause.text) else 1]
-            yield _Suspicion(clause, clause.text, threshold, LIKENESS_WITH_NO_CUE)
+        if not content_words(clause.text):
+            continue
+        chances = np.sort(tagged.between(clause.start, clause.end).chance_of(*TOPICS))
+        chance = float(chances[-3:].mean()) if len(chances) else 0
+        has_person = clause.sentence in personal_sentences or (clause.is_dependent and not clause.opens_sentence)
+        threshold = PERSONAL - FOR_THE_TAGGER * chance - FOR_A_PERSON * has_person
+        phrases = list(islice(sensitive_phrases(clause.text), PHRASES_PER_CLAUSE))
+        if telling := [phrase for phrase, is_telling in phrases if is_telling]:
+            yield from (_Suspicion(clause, words, threshold - FOR_A_TELLING_WORD) for words in (clause.text, *telling))
+        elif chance >= WORTH_READING or read_everything or (phrases and has_person):
+            yield _Suspicion(clause, clause.text, threshold)
 
 
 def _personal_clauses(
@@ -99,6 +117,17 @@ def _personal_clauses(
             for secret in (clause, *_told_in_confidence(clauses, index)):
                 personal.setdefault(secret, CONFIDENCE)
     return personal
+
+
+def _spread(clauses: Sequence[Clause], tagged: Tagged, personal: dict[Clause, str]) -> dict[Clause, str]:
+    """Adds the neighbours that the tagger takes for parts of the same remark, however harmless each is alone."""
+    spread = dict(personal)
+    for first, second in (*pairwise(clauses), *pairwise(reversed(clauses))) if personal else ():
+        if first in spread and first.sentence == second.sentence and not second.asks:
+            chances = tagged.between(second.start, second.end).chance_of(*TOPICS)
+            if len(chances) and chances.mean() >= SAME_REMARK:
+                spread.setdefault(second, spread[first])
+    return spread
 
 
 def _told_in_confidence(clauses: Sequence[Clause], index: int) -> Sequence[Clause]:
@@ -127,11 +156,9 @@ def _subjects(clauses: Sequence[Clause], personal: dict[Clause, str], kept: Sequ
     useful_words = len([word for word in content_words(rest) if word not in EMPTY_ASKING])
     if useful_words < FEWEST_USEFUL_WORDS:
         return set(personal.values())
-    rest_vector, whole_vector, *vectors = encode(
+    rest_vector, whole_vector, *vectors = gists(
         [rest, " ".join(clause.text for clause in clauses), *(clause.text for clause in personal)]
     )
-    if judge([rest])[0].score >= WITH_NO_CUE[0]:
-        return set(personal.values())
     return {
         kind
         for (clause, kind), vector in zip(personal.items(), vectors, strict=True)

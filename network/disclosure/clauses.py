@@ -1,11 +1,12 @@
 """Splits sentences into the smallest parts that can be left out while the rest still reads."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from network.disclosure.results import Cut, cuts_within
-from network.disclosure.words import FUNCTION_WORDS, LINK, WORD, plain_words, word_set
+from network.disclosure.words import FUNCTION_WORDS, LINK, WORD, content_words, plain_words, word_set
 from network.passages import short_sentence_bounds
 
 # Bounds the models' work on text without punctuation.
@@ -86,8 +87,11 @@ def is_asking(text: str) -> bool:
     return "?" in text or bool(_QUESTION.search(text.replace("’", "'")))
 
 
-def split_clauses(text: str, whole: Sequence[Cut] = ()) -> list[Clause]:
-    """Clauses in order, without the punctuation between them. Links and the `whole` stretches are never split."""
+def split_clauses(text: str, whole: Sequence[Cut] = (), seams: Sequence[int] = ()) -> list[Clause]:
+    """Clauses in order, without the punctuation between them. Links and the `whole` stretches are never split.
+
+    `seams` are further places, at the start of a word, where one clause runs into the next with no sign of it.
+    """
     view = LINK.sub(lambda link: "x" * len(kept := link[0].rstrip(".,;:!?)")) + link[0][len(kept) :], text)
     characters = list(view.replace("’", "'"))
     for cut in whole:
@@ -95,7 +99,8 @@ def split_clauses(text: str, whole: Sequence[Cut] = ()) -> list[Clause]:
     view = "".join(characters)
     clauses = []
     for sentence, (sentence_start, sentence_end) in enumerate(short_sentence_bounds(view, LONGEST_SENTENCE)):
-        for start, end in _split_sentence(view, sentence_start, sentence_end):
+        parts = _split_sentence(view, sentence_start, sentence_end)
+        for start, end in (part for bounds in parts for part in _split_at_seams(view, *bounds, seams)):
             clauses.append(
                 Clause(
                     start,
@@ -124,6 +129,16 @@ def _split_sentence(view: str, start: int, end: int) -> Iterator[tuple[int, int]
             yield from _split_at_subject(view, start, boundary.start())
             start = boundary.end()
     yield from _split_at_subject(view, start, end)
+
+
+def _split_at_seams(view: str, start: int, end: int, seams: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """A seam near a clause's edge is taken to mean that edge."""
+    for seam in seams[bisect_right(seams, start) : bisect_left(seams, end)]:
+        sides = (view[start:seam], view[seam:end])
+        if view[seam - 1] == " " and min(len(content_words(side)) for side in sides) >= 3:
+            yield from _trim(view, start, seam)
+            start = seam
+    yield from _trim(view, start, end)
 
 
 def _is_only_an_opening(text: str) -> bool:

@@ -79,10 +79,10 @@ _STREET_TYPES = (
     r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|close|crescent|cres|terrace|way|court|ct|place|pl|gardens|grove|"
     r"square|boulevard|blvd|mews|row|hill|walk|parade|rise|view|park|green|circle|trail|highway|wharf|quay|house|"
     r"cottages|villas|mansions|buildings|heights|dr|wynd|brae|chase|approach|loan|parkway|plaza|alley|vale|"
-    r"croft|yard|end|meadows?|fields?)"
+    r"croft|yard|end|meadows?|fields?|mead|bank|gate|fold|ridge|loop|circuit|cct|pde|tce|pkwy|hwy|sq|esplanade|marg)"
 )
 _PLAIN_STREET_TYPES = word_set(
-    "street st road rd avenue ave lane ln crescent terrace boulevard blvd mews gardens grove"
+    "street st road rd avenue ave lane ln crescent terrace boulevard blvd mews gardens grove cct pde tce pkwy"
 )
 _UNIT = r"(?:flat|apt\.?|apartment)\s#?\d{1,4}[a-z]?\b"
 _STREET = re.compile(

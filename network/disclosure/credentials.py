@@ -42,6 +42,15 @@ _PASSPHRASE = re.compile(
     r"(?: is|:| are) (?P<value>[^,.;!?\n]{3,200})",
     re.I,
 )
+_NAMED_AFTERWARDS = re.compile(
+    r"\b(?:use[sd]?|using|enter|type|with|try) (?P<value>(?:\S{2,40} ){0,3}\S{2,40}) (?:as|for) (?:the|my|our|your) "
+    r"(?:\w{1,12} )?(?:pass(?:word|phrase|code)|pin)\b(?! (?:reset|manager|field|policy))",
+    re.I,
+)
+_LOCKED_WITH = re.compile(
+    rf"\b(?:zipped|encrypted|(?:un)?lock(?:s|ed)|protected) with (?P<value>(?=\S{{0,40}}[a-z]{{4}}[-_\d]\w){_TOKEN})",
+    re.I,
+)
 # What people say about a password, as opposed to the password.
 _DESCRIPTIONS = word_set("""
     wrong right correct incorrect invalid weak strong long short same different blank empty fine case kept written
@@ -61,10 +70,13 @@ _CODES = (
         rf"\bcode(?:{_OWNER}{_IS}|(?<=\(code)|(?<=, code)|(?<=the code)) ?(?![1-5]\d\d\b){_DIGITS}",
         re.I,
     ),
+    re.compile(rf"\b(?:an?|the) code(?:,| \(| of) ?(?![1-5]\d\d\b){_DIGITS}", re.I),
+    re.compile(rf"\b(?:gate|door|lock|safe)(?:'s| is)(?: on| set to)? {_DIGITS}(?![ -]?[a-z])", re.I),
     re.compile(rf"{_DIGITS}(?= (?:opens|unlocks|gets you in|(?:on|into) the (?:keypad|padlock|door|gate|lock)))", re.I),
 )
 _HIDDEN_KEY = re.compile(
-    r"\bkeys?(?:'s| is| are| lives?)?(?: kept| hidden| left)? (?P<value>(?:under|behind) (?:the|a|our|my)"
+    r"\bkeys?(?:'s| is| are| lives?)?(?: kept| hidden| left)? (?P<value>(?:under|behind|inside|(?<=spare key's )in|(?<=spare key is )in) "
+    r"(?:the|a|our|my)"
     r"(?: [a-z]{2,15}){1,3})",
     re.I,
 )
@@ -139,7 +151,8 @@ def _find_passwords(text: str) -> Iterator[Cut]:
             yield Cut(*match.span("basic"), PASSWORD)
         elif " and " not in match["value"] or _looks_chosen(match["password"], strictly=True):
             yield Cut(*match.span("value"), PASSWORD)
-    yield from (Cut(*match.span("value"), PASSWORD) for match in _PASSPHRASE.finditer(text))
+    for pattern in (_PASSPHRASE, _NAMED_AFTERWARDS, _LOCKED_WITH):
+        yield from (Cut(*match.span("value"), PASSWORD) for match in pattern.finditer(text))
     for match in _MIXED_WORD.finditer(text):
         if _has_password_shape(match[0], near=text[max(0, match.start() - 60) : match.end() + 40]):
             yield Cut(*match.span(), PASSWORD)

@@ -26,9 +26,11 @@ _TELLING = r"""
     \w{2,10}(?:umab|olol|opril|codone|trigine|pentin|phenidate) asthma eczema psoriasis migraines? insomnia co?eliac
     apno?ea hernia shingles \w{3,15}itis (?:at|to|my|an).aa aa.meetings? long.covid (?:hip|knee).replacement
     in.hospital in.debt debts arrears overdra(?:ft|wn) bankrupt\w* insolven\w+ bailiffs? payday.loans? eviction
-    reposs\w+ foreclos\w+ universal.credit on.benefits food.stamps credit.(?:score|rating) maxed.out iva ccj my.salary
+    reposs\w+ foreclos\w+ universal.credit
+    on.(?:\w{3,12}.)?benefits? jobseeker\w* debt.collectors? decree.(?:absolute|nisi) supervised.(?:visits?|contact)
+    food.stamps credit.(?:score|rating) maxed.out iva ccj my.salary
     inheritance severance behind.(?:on|with).(?:the|my|our).(?:rent|mortgage|bills|payments) divorc\w+ custody
-    an.affair cheat(?:ed|ing).on break.?up left.me walked.out.on leav(?:e|ing).(?:him|my.(?:husband|wife|partner))
+    an.affair cheat(?:ed|ing).on (?:has|have|had).cheated break.?up left.me walked.out.on leav(?:e|ing).(?:him|my.(?:husband|wife|partner))
     (?:husband|wife|partner).(?:has.)?(?:left(?!\s(?:a|the|it|his|her|my)\b)|died) estranged abusive
     domestic.(?:violence|abuse) restraining stalk(?:ing|er) gay lesbian bisexual transgender widow\w* bereave\w+
     passed.away (?:a|my|his|her).pip(?!.install) (?:performance|improvement).plan (?:written|final).warning
@@ -71,9 +73,8 @@ def is_about_a_person(clause: str) -> bool:
     return any(word.removesuffix("'s") in _PERSONAL for word in plain_words(clause))
 
 
-def gives_a_circumstance(clause: str) -> bool:
-    """As "since the transplant" does, with no "my" to show whose it was."""
-    return bool(re.match(r"(?:since|after|before|during|because of|due to|despite) the\b|while \w+ing\b", clause, re.I))
+def mentions_an_animal(clause: str) -> bool:
+    return not _ANIMALS.isdisjoint(word.removesuffix("'s") for word in plain_words(clause))
 
 
 def sensitive_phrases(clause: str) -> Iterator[tuple[str, bool]]:
@@ -82,12 +83,17 @@ def sensitive_phrases(clause: str) -> Iterator[tuple[str, bool]]:
     A long clause's vector follows its main subject, so the classifier must also see these few words alone.
     """
     clause = clause.replace("’", "'")
-    is_about_an_animal = not _ANIMALS.isdisjoint(word.removesuffix("'s") for word in plain_words(clause))
     for match in _SENSITIVE.finditer(clause):
         before, after = clause[: match.start()].split()[-3:], clause[match.end() :].split()[:1]
-        if not is_about_an_animal:
+        if not mentions_an_animal(clause):
             yield " ".join([*before, match[0], *after]), bool(match["telling"])
 
 
 def asks_for_secrecy(clause: str) -> bool:
     return bool(_SECRECY.search(clause.replace("’", "'")))
+
+
+def sensitivity(word: str) -> tuple[bool, bool]:
+    """Whether a word is a telling one, and whether it is sensitive at all."""
+    match = _SENSITIVE.fullmatch(word)
+    return bool(match and match["telling"]), bool(match)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from django.conf import settings
 
-from network.disclosure.asides import are_personal, find_asides
+from network.disclosure.asides import are_personal, find_asides, find_seams
 from network.disclosure.author import find_employer, find_own_name
 from network.disclosure.clauses import Clause, split_clauses
 from network.disclosure.identifiers import find_identifiers
@@ -14,6 +14,8 @@ from network.disclosure.names import find_names
 from network.disclosure.phrasing import GAP, widen
 from network.disclosure.results import Cut, Minimised, Removal, cuts_within, merge_cuts
 from network.disclosure.rewriting import apply_cuts, fit_length
+from network.disclosure.tagged_details import find_tagged_details
+from network.disclosure.tagger import Tagged, tag
 from network.disclosure.terms import find_terms
 from network.disclosure.words import content_words
 
@@ -25,16 +27,20 @@ def minimise(
 ) -> list[Minimised]:
     """What may leave of each of one author's texts."""
     hides_own_name = purpose != "offer" or not settings.LUCID_ALLOW_NAMES
-    names: list[list[Cut]] = [[] for _ in texts] if settings.LUCID_ALLOW_NAMES else find_names(texts)
+    tagged = tag(texts)
+    names: list[list[Cut]] = [[] for _ in texts] if settings.LUCID_ALLOW_NAMES else find_names(texts, tagged)
     details = [
-        _find_details(text, found, never_share, own_name if hides_own_name else "")
-        for text, found in zip(texts, names, strict=True)
+        _find_details(text, words, found, never_share, own_name if hides_own_name else "")
+        for text, words, found in zip(texts, tagged, names, strict=True)
     ]
-    clauses = [split_clauses(text, cuts) for text, cuts in zip(texts, details, strict=True)]
+    clauses = [
+        split_clauses(text, cuts, list(find_seams(text, words)))
+        for text, words, cuts in zip(texts, tagged, details, strict=True)
+    ]
     widened = [merge_cuts(widen(*message)) for message in zip(texts, clauses, details, strict=True)]
     surviving = [_surviving(*message) for message in zip(clauses, widened, strict=True)]
     # To ask about a subject is to tell something of oneself, with or without an "I".
-    asides = find_asides(surviving, read_everything=purpose != "offer")
+    asides = find_asides(surviving, tagged, read_everything=purpose != "offer")
     drafts = [
         _finish(text, [*found.cuts, *cuts], never_share, sensitive=found.sensitive)
         for text, cuts, found in zip(texts, widened, asides, strict=True)
@@ -58,10 +64,14 @@ def _surviving(clauses: Sequence[Clause], cuts: Sequence[Cut]) -> list[Clause]:
     ]
 
 
-def _find_details(text: str, names: Sequence[Cut], never_share: Sequence[str], own_name: str) -> list[Cut]:
+def _find_details(
+    text: str, tagged: Tagged, names: Sequence[Cut], never_share: Sequence[str], own_name: str
+) -> list[Cut]:
+    identifiers = find_identifiers(text)
     return merge_cuts(
         [
-            *find_identifiers(text),
+            *identifiers,
+            *find_tagged_details(text, tagged, identifiers),
             *find_terms(text, never_share),
             *find_employer(text),
             *find_own_name(text, own_name),

@@ -1,46 +1,57 @@
-"""Finds people's names. Cheap cues pick the places to look, and a named-entity model reads only those."""
+"""Finds people's names. The tagger picks the places to look, and a named-entity model reads only those."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from network.disclosure.person_cues import DOING, THINGS, TITLES, is_a_thing, is_surely_a_person, may_be_a_person
+from network.disclosure.convolution import Matrix
+from network.disclosure.person_cues import DOING, THINGS, TITLES, is_a_thing, is_surely_a_person
 from network.disclosure.results import Cut
+from network.disclosure.tagger import Tagged, read_in_small_batches
 from network.disclosure.vocabulary import is_given_name, is_rare_word
 from network.disclosure.words import FUNCTION_WORDS, LINK, RELATIONS, word_after, word_before
 from network.encoder.transformer import load_transformer
 
 NAME = "name"
 NAME_MODEL = "dslim/bert-base-NER-uncased"
-WORDS_OF_CONTEXT = 4
+WORDS_OF_CONTEXT = 3
+LONGEST_WINDOW = 200
 
-_NAME_WORD = re.compile(r"(?<![\w@#/`'’.-])[^\W\d_]{2,25}(?:-[^\W\d_]{2,25}|['’][^\W\d_]{3,25})?(?![\w/@`-]|\.\w|\()")
+# Evidence is in log odds, so that the two models' and the cues' can be added.
+WORTH_READING = -2.0
+ENOUGH = 0.0
+# Even the name model's firmest "no" could not outweigh this, so it is not asked.
+BEYOND_DOUBT = 3.5
+FOR_A_GIVEN_NAME = 2.5
+FOR_TWO_NAMES = 1.5
+FOR_A_LONE_STRANGE_WORD = -1.0
+FOR_ACTING = 2.0
+FOR_A_PERSONS_PLACE = 2.0
+FOR_A_THINGS_PLACE = -4.0
+
+_NAME_WORD = re.compile(
+    r"(?<![\w@#/`'’.-])(?:[^\W\d_]['’](?=\w{3}))?[^\W\d_]{2,25}(?:-[^\W\d_]{2,25}|['’][^\W\d_]{3,25}){0,2}"
+    r"(?![\w/@`-]|\.\w|\(|['’](?!s\b)\w)"
+)
 _TITLE = re.compile(rf"\b(?:{'|'.join(TITLES)})\.? \Z", re.I)
-_BETWEEN_NAMES = re.compile(r" (?:[A-Z]\.? |(?:van|von|de|der|da|di|al|bin) ){0,2}")
+_BETWEEN_NAMES = re.compile(r" (?:[A-Z]\.? |(?:van|von|de|der|den|da|di|dos|del|la|le|al|el|bin|binti|ibn) ){0,2}")
 _NEVER_A_NAME = TITLES | RELATIONS | FUNCTION_WORDS - {"will", "may"}
 
-
-@dataclass(frozen=True)
-class _Window:
-    """A stretch of one text for the model to read."""
-
-    text_number: int
-    start: int
-    end: int
+Bounds = tuple[int, int]
 
 
-def find_names(texts: Sequence[str]) -> list[list[Cut]]:
+def find_names(texts: Sequence[str], tagged: Sequence[Tagged]) -> list[list[Cut]]:
     views = [LINK.sub(lambda link: "/" * len(link[0]), text) for text in texts]
-    windows = [_Window(number, *bounds) for number, view in enumerate(views) for bounds in _suspect_stretches(view)]
-    chances = [np.zeros(len(view), dtype=np.float32) for view in views]
-    for window, window_chances in _read(views, windows):
-        chances[window.text_number][window.start : window.end] = window_chances
-    return [list(_people(view, view_chances)) for view, view_chances in zip(views, chances, strict=True)]
+    guesses = [_by_character(view, words) for view, words in zip(views, tagged, strict=True)]
+    suspects = [dict(_suspects(view, guess)) for view, guess in zip(views, guesses, strict=True)]
+    doubtful = [[word for word, evidence in found.items() if evidence < BEYOND_DOUBT] for found in suspects]
+    readings = _read(views, [_windows(view, words) for view, words in zip(views, doubtful, strict=True)])
+    return [list(_people(*message)) for message in zip(views, suspects, guesses, readings, strict=True)]
 
 
 def name_cut(text: str, start: int, end: int) -> Cut:
@@ -58,56 +69,83 @@ def name_cut(text: str, start: int, end: int) -> Cut:
     return Cut(start, end, NAME, "a doctor" if is_doctor else "someone")
 
 
-def _suspect_stretches(text: str) -> list[tuple[int, int]]:
-    words = list(re.finditer(r"\S{1,40}", text))
-    starts = [word.start() for word in words]
-    stretches: list[tuple[int, int]] = []
-    for match in _NAME_WORD.finditer(text):
-        if not _is_suspect(text, match):
-            continue
-        index = int(np.searchsorted(starts, match.start(), side="right")) - 1
-        around = words[max(0, index - WORDS_OF_CONTEXT) : index + WORDS_OF_CONTEXT + 1]
-        start, end = around[0].start(), around[-1].end()
-        if stretches and start <= stretches[-1][1] and end - stretches[-1][0] < 300:
-            start = stretches.pop()[0]
-        stretches.append((start, end))
-    return stretches
+def _by_character(text: str, tagged: Tagged) -> Matrix:
+    chances = np.zeros(len(text), dtype=np.float32)
+    for (start, end), chance in zip(tagged.bounds.tolist(), tagged.chance_of("name"), strict=True):
+        chances[start:end] = chance
+    return chances
 
 
-def _is_suspect(text: str, match: re.Match[str]) -> bool:
-    word, (start, end) = match[0], match.span()
-    if word.lower() in _NEVER_A_NAME or is_a_thing(text, start, end):
+def _log_odds(chance: float) -> float:
+    """Bounded below, because either model can be sure and wrong about a name that it has not met."""
+    return max(-3.5, math.log((chance + 1e-3) / (1 - chance + 1e-3)))
+
+
+def _acts(text: str, end: int) -> bool:
+    """Whether what follows a word is usually said of a person."""
+    return word_after(text, end) in DOING or bool(re.match(r",? who\b| from | and (?:I|i|me)\b", text[end : end + 8]))
+
+
+def _has_surname(text: str, first: re.Match[str]) -> bool:
+    second = _NAME_WORD.match(text, first.end() + 1) if text[first.end() : first.end() + 1] == " " else None
+    if not second or second[0].lower() in _NEVER_A_NAME | THINGS or first[0].istitle() != second[0].istitle():
         return False
-    following = word_after(text, end)
-    if is_rare_word(word):
-        has_surname = following not in FUNCTION_WORDS | {""} and (text[end + 1].isupper() or is_rare_word(following))
-        return has_surname or is_given_name(word) or may_be_a_person(text, start, end)
-    if not is_given_name(word):
-        return word.istitle() and is_surely_a_person(text, start, end) and bool(word_before(text, start))
-    # An everyday word that is a name too: "mark", "will".
-    is_marked = word.istitle() and (word_before(text, start) or text[end + 1 : end + 2].isupper())
-    has_surname = following not in FUNCTION_WORDS | {""} and is_rare_word(following)
-    return (
-        bool(is_marked)
-        or is_surely_a_person(text, start, end)
-        or (word.lower() not in FUNCTION_WORDS and (has_surname or may_be_a_person(text, start, end)))
-    )
+    if is_given_name(first[0]):
+        return second[0].istitle() or is_rare_word(second[0])
+    return is_rare_word(first[0]) and is_rare_word(second[0])
 
 
-def _read(texts: Sequence[str], windows: Sequence[_Window]) -> Iterator[tuple[_Window, NDArray[np.float32]]]:
-    """For each character of each window, the model's chance that it is part of a person's name."""
-    if not windows:
-        return
+def _suspects(text: str, guesses: Matrix) -> Iterator[tuple[Bounds, float]]:
+    """The words that may be names, each with the evidence that there is before the name model reads it."""
+    for match in _NAME_WORD.finditer(text):
+        word, (start, end) = match[0], match.span()
+        if word.lower() in _NEVER_A_NAME:
+            continue
+        is_listed = is_given_name(word) and (is_rare_word(word) or (word.istitle() and bool(word_before(text, start))))
+        if not is_listed and guesses[start] < 0.01:
+            continue
+        evidence = _log_odds(guesses[start]) + FOR_A_GIVEN_NAME * is_listed
+        if _has_surname(text, match):
+            evidence += FOR_TWO_NAMES + FOR_ACTING * _acts(text, text.find(" ", end + 1))
+        elif not is_given_name(word):
+            evidence += FOR_A_LONE_STRANGE_WORD
+        elif _acts(text, end) or word_before(text, start) in ("with", "saw"):
+            evidence += FOR_ACTING
+        if _title_before(text, start) or is_surely_a_person(text, start, end):
+            evidence += FOR_A_PERSONS_PLACE
+        elif is_a_thing(text, start, end):
+            evidence += FOR_A_THINGS_PLACE
+        if evidence >= WORTH_READING:
+            yield (start, end), evidence
+
+
+def _windows(text: str, suspects: Sequence[Bounds]) -> list[Bounds]:
+    words = [word.span() for word in re.finditer(r"\S{1,40}", text)] if suspects else []
+    starts = [start for start, _ in words]
+    windows: list[Bounds] = []
+    for index in np.searchsorted(starts, [start for start, _ in suspects], side="right") - 1:
+        around = words[max(0, index - WORDS_OF_CONTEXT) : index + WORDS_OF_CONTEXT + 1]
+        start, end = around[0][0], around[-1][1]
+        if windows and start <= windows[-1][1] and end - windows[-1][0] < LONGEST_WINDOW:
+            start = windows.pop()[0]
+        windows.append((start, end))
+    return windows
+
+
+def _read(texts: Sequence[str], windows: Sequence[Sequence[Bounds]]) -> list[Matrix]:
+    """For each character inside a window, the name model's chance that it is part of a person's name."""
+    chances = [np.zeros(len(text), dtype=np.float32) for text in texts]
+    places = [(number, start, end) for number, found in enumerate(windows) for start, end in found]
     model = load_transformer(NAME_MODEL)
     weight, bias = _classifier(model.folder)
     is_person = [label.endswith("PER") for label in model.labels]
-    encodings = [model.tokenize(texts[window.text_number][window.start : window.end]) for window in windows]
-    for index, states in model.read([encoding.ids for encoding in encodings]):
-        odds = np.exp(np.einsum("td,ld->tl", states, weight) + bias)
-        chances = np.zeros(windows[index].end - windows[index].start, dtype=np.float32)
+    encodings = [model.tokenize(texts[number][start:end]) for number, start, end in places]
+    for index, states in read_in_small_batches(model, [encoding.ids for encoding in encodings]):
+        number, first, _ = places[index]
+        odds = np.exp(states @ weight.T + bias)
         for (start, end), chance in zip(encodings[index].offsets, odds[:, is_person].sum(1) / odds.sum(1), strict=True):
-            chances[start:end] = chance
-        yield windows[index], chances
+            chances[number][first + start : first + end] = chance
+    return chances
 
 
 @cache
@@ -116,75 +154,51 @@ def _classifier(folder: Path) -> tuple[NDArray[np.float32], NDArray[np.float32]]
         return classifier["weight"], classifier["bias"]
 
 
-def _people(text: str, chances: NDArray[np.float32]) -> Iterator[Cut]:
-    runs: list[tuple[int, int]] = []
+def _people(text: str, suspects: dict[Bounds, float], guesses: Matrix, readings: Matrix) -> Iterator[Cut]:
+    """Each name grows from a word that is surely part of one, so that no first name or surname is left behind."""
+    sure = {
+        word
+        for word, evidence in suspects.items()
+        if evidence >= BEYOND_DOUBT or evidence + _log_odds(readings[word[0]]) >= ENOUGH
+    }
+    if not sure:
+        return
+    # What is listed with a person is a person: "Ana and Teo".
+    starts, ends = {start for start, _ in sure}, {end for _, end in sure}
+    sure |= {
+        (start, end)
+        for start, end in suspects
+        if (text.startswith(" and ", end) and end + 5 in starts)
+        or (text.endswith(" and ", 0, start) and start - 5 in ends)
+    }
+    chances = np.maximum(guesses, readings)
+    runs: list[list[Bounds]] = []
     for match in _NAME_WORD.finditer(text):
-        word, (start, end) = match[0], match.span()
-        if word.lower() in _NEVER_A_NAME:
-            continue
-        if runs and _BETWEEN_NAMES.fullmatch(text, runs[-1][1], start):
-            if _is_surname(word, chances[start], after_capital=text[runs[-1][0]].isupper()):
-                runs[-1] = (runs[-1][0], end)
-        elif chances[start] >= 0.45 or _is_given_away(text, start, end, chances[start]):
-            runs.append((_first_name_start(text, start), end))
-    for start, end in runs:
-        if _title_before(text, start) or _is_a_person(text, start, end, chances[start]):
+        word, follows = match.span(), bool(runs and _BETWEEN_NAMES.fullmatch(text, runs[-1][-1][1], match.start()))
+        follows_a_name = follows and runs[-1][-1] in sure
+        if word in sure or _may_be_part(text, word, chances[word[0]], runs[-1][-1] if follows_a_name else None):
+            runs.append([*(runs.pop() if follows else ()), word])
+    for run in runs:
+        start, end = run[0][0], run[-1][1]
+        if not sure.isdisjoint(run) and not _is_a_signboard(text, start, end):
             initial = re.match(r" [A-HJ-Z]\b(?![-'’])", text[end : end + 3])
             yield name_cut(text, start, end + (initial.end() if initial else 0))
 
 
-def _first_name_start(text: str, start: int) -> int:
-    """Takes in an unusual first name where the model knew only the surname."""
-    before = word_before(text, start)
-    first = start - len(before) - 1
-    is_first_name = before not in _NEVER_A_NAME | {""} and _NAME_WORD.match(text, first) and is_rare_word(before)
-    return (
-        first
-        if is_first_name
-        and text[first].isupper() == text[start].isupper()
-        and not is_surely_a_person(text, start, start)
-        else start
-    )
-
-
-def _is_surname(word: str, chance: float, *, after_capital: bool) -> bool:
-    if word.lower() in THINGS | DOING:
+def _may_be_part(text: str, bounds: Bounds, chance: float, name_before: Bounds | None) -> bool:
+    word = text[slice(*bounds)]
+    if word.lower() in _NEVER_A_NAME | DOING or (word.lower() in THINGS and chance < 0.9):
         return False
-    return chance >= 0.45 or word.istitle() or (not after_capital and is_rare_word(word))
+    if name_before and text[name_before[0]].isupper():
+        return word[0].isupper()
+    is_marked = is_rare_word(word) or (word.istitle() and bool(word_before(text, bounds[0])))
+    return chance >= (0.02 if is_marked else 0.4)
 
 
-def _is_given_away(text: str, start: int, end: int, chance: float) -> bool:
-    """The model learned from news, and misses unusual names that their shape or their place gives away."""
-    word = text[start:end]
-    if title := _title_before(text, start):
-        is_only_a_title = title[0].lower().strip(". ") in ("mr", "mrs", "dr", "prof")
-        return (is_rare_word(word) or is_given_name(word) or chance >= 0.05) and (
-            is_only_a_title or (word.istitle() and title[0].istitle())
-        )
-    if is_given_name(word) and is_surely_a_person(text, start, end):
-        return chance >= 0.05 or is_rare_word(word) or (word.istitle() and bool(word_before(text, start)))
-    surname = _NAME_WORD.match(text, end + 1) if text[end : end + 1] == " " else None
-    if (
-        not surname
-        or not (is_rare_word(word) and is_rare_word(surname[0]))
-        or surname[0].lower() in FUNCTION_WORDS | THINGS
-    ):
-        return False
-    if word.istitle() and surname[0].istitle():
-        return word_before(text, start) != "at" and (is_given_name(word) or may_be_a_person(text, start, surname.end()))
-    if is_given_name(word) or chance >= 0.1:
-        return may_be_a_person(text, start, surname.end())
-    return is_surely_a_person(text, start, surname.end())
-
-
-def _is_a_person(text: str, start: int, end: int, chance: float) -> bool:
-    """The model takes shops, tools and code names for people too, and a message needs those."""
-    words = text[start:end].split()
-    if is_a_thing(text, start, end):
-        return False
-    if len(words) > 1 or is_given_name(words[0]) or is_surely_a_person(text, start, end):
-        return True
-    return chance >= 0.9 and may_be_a_person(text, start, end)
+def _is_a_signboard(text: str, start: int, end: int) -> bool:
+    """As "Ada Byron Hall" and "Hart & Sons" are."""
+    following = re.match(r"(?:['’]s)? (?:& )?([A-Z]\w+)", text[end : end + 30])
+    return bool(following and following[1].lower() in THINGS) and not is_surely_a_person(text, start, end)
 
 
 def _title_before(text: str, start: int) -> re.Match[str] | None:

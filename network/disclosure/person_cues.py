@@ -32,7 +32,6 @@ _INTRODUCING_PHRASE = re.compile(
     r"(?:run|led|owned|taught|recommended) by|(?:heard|learned|learnt) (?:it |this )?from) \Z",
     re.I,
 )
-_LINKING = word_set("with from by to for and per via is was see try call called named contact email message under")
 _BEFORE_A_THING = word_set("the a an our project codename st saint san using into onto use uses used install installed")
 _BEFORE_A_PLACE = word_set("in on at near off")
 _CREDITED_WORK = re.compile(
@@ -58,16 +57,6 @@ def is_surely_a_person(text: str, start: int, end: int) -> bool:
         or word_after(text, end) in SPEAKING
         or bool(re.match(r" (?:at|on) (?:\+\d|0\d{3}|\S{1,40}@)", text[end : end + 50]))
         or bool(_INTRODUCING_PHRASE.search(text, max(0, start - 24), start))
-    )
-
-
-def may_be_a_person(text: str, start: int, end: int) -> bool:
-    return (
-        is_surely_a_person(text, start, end)
-        or word_after(text, end) in DOING
-        or bool(re.match(r"['’]s\b| (?:in|from) \w| and (?:I|i|me)\b", text[end : end + 10]))
-        or bool(re.search(r"(?:\s[-–—~]|\()\s?\Z", text[max(0, start - 3) : start]))
-        or (word_before(text, start) in _LINKING and text[start].isupper())
     )
 
 

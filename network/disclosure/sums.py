@@ -22,6 +22,7 @@ _PAY_OR_DEBT = re.compile(
 # These are also said of prices and budgets, so they count only beside a large sum.
 _WEALTH = re.compile(
     r"\b(?:offer(?:ed)?|signed|hired|base|comp|package|raise|(?:i'?m|is|was|he's|she's|they're|am|be) on|"
+    r"(?:i'?m|am) (?:billing|making|clearing)|"
     r"(?:i|he|she) (?:make|makes|made|cleared|get|gets|got)|pa(?:y|ys|id|ying) (?:me|him|her)|(?<!cost )savings|"
     r"saved up|pension|401k|isa|shares|options|equity|payout|settlement|credit cards?|loans?|mortgage|pay"
     r"(?:ing)? off)\b",
@@ -42,12 +43,12 @@ def find_sums(text: str) -> Iterator[Cut]:
             )
             if not is_price and (
                 _PAY_OR_DEBT.search(near)
-                or (_is_large(match[0]) and _WEALTH.search(text, max(0, match.start() - 100), match.end() + 40))
+                or (is_large(match[0]) and _WEALTH.search(text, max(0, match.start() - 100), match.end() + 40))
             ):
                 yield Cut(*match.span(), MONEY)
 
 
-def _is_large(amount: str) -> bool:
+def is_large(amount: str) -> bool:
     whole = re.sub(r"\D", "", re.sub(r"\.\d\d?(?!\d)", "", amount))
     scale = 1000 if re.search(r"\d ?(?:k|m|grand|thousand|million)\b", amount, re.I) else 1
     return int(whole or 0) * scale >= LARGE_SUM

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from network.disclosure.folding import Folded
 from network.disclosure.results import Cut
@@ -24,6 +25,7 @@ def find_terms(text: str, terms: Iterable[str], kind: str = NEVER_SHARE) -> list
     ]
 
 
+@lru_cache(maxsize=256)
 def _pattern(term: str) -> str:
     parts = re.findall(r"[^\s_-]+", Folded(term, keep_case=False).text)
     if not parts:

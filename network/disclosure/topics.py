@@ -43,8 +43,8 @@ def judge(clauses: Sequence[str]) -> list[Judgment]:
     if not clauses:
         return []
     examples, weights = fit_topics(encoder_name())
-    cosines = _cosines(encode(clauses), examples)
-    scores = np.einsum("ce,ek->ck", _kernel(cosines), weights)
+    cosines = encode(clauses) @ examples.T
+    scores = _kernel(cosines) @ weights
     likenesses = cosines[:, : _count_personal_examples()].max(axis=1)
     kinds = list(KINDS.values())
     return [
@@ -79,15 +79,10 @@ def _fit(path: Path) -> None:
     groups = [file.read_text(encoding="utf-8").splitlines() for file in EXAMPLES]
     examples = encode([clause for group in groups for clause in group])
     targets = np.repeat(np.eye(len(groups), len(KINDS)), [len(group) for group in groups], axis=0)
-    weights = np.linalg.solve(_kernel(_cosines(examples, examples)) + RIDGE * np.eye(len(examples)), targets)
+    weights = np.linalg.solve(_kernel(examples @ examples.T) + RIDGE * np.eye(len(examples)), targets)
     draft = path.with_suffix(".draft.npz")
     np.savez(draft, examples=examples, weights=weights.astype(np.float32))
     draft.rename(path)
-
-
-def _cosines(vectors: NDArray[np.float32], examples: NDArray[np.float32]) -> NDArray[np.float32]:
-    # einsum keeps to one thread, where "@" would start a pool that competes with the other workers.
-    return np.asarray(np.einsum("vd,ed->ve", vectors, examples), dtype=np.float32)
 
 
 def _kernel(cosines: NDArray[np.float32]) -> NDArray[np.float32]:

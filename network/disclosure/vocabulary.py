@@ -1,7 +1,7 @@
 """Which words are given names, and which are everyday English."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from network.disclosure.folding import Folded
@@ -9,10 +9,12 @@ from network.disclosure.folding import Folded
 DATA = Path(__file__).with_name("data")
 
 
+@lru_cache(maxsize=4096)
 def is_given_name(word: str) -> bool:
     return Folded(word, keep_case=False).text.partition("-")[0] in _load("given_names")
 
 
+@lru_cache(maxsize=4096)
 def is_rare_word(word: str) -> bool:
     return not all(map(_is_common, word.lower().split("-")))
 

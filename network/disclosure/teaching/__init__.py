@@ -1,0 +1,1 @@
+"""Makes the tagger's weights from the files in `data`. Lucid itself never runs this."""
