@@ -15,7 +15,7 @@ _OTHER_LABELS = (
     r"passport|licen[cs]e|nhs|ni|national insurance|social security|ssn|sin|tax|utr|medicare|insurance|policy|claim|"
     r"member(?:ship)?|customer|client|patient|hospital|mrn|employee|emp|staff|payroll|badge|student|booking|"
     r"reservation|confirmation|order|tracking|case|invoice|permit|loyalty|flyer|meter|reference|ref|pnr|vin|imei|"
-    r"registration|reg|plate|my id|id number|id card|national id|application|prescription"
+    r"registration|reg|plate|my id|id number|id card|national id|application|prescription|serial|waybill"
 )
 _VALUE = (
     r"(?:(?-i:[A-Z]{1,4} )|[a-z]{2} (?=\d\d ))?(?=[a-z/-]{0,12}\d)[a-z\d][a-z\d/-]{1,30}+(?: (?:\d{2,6}+"

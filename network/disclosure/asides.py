@@ -8,7 +8,7 @@ from itertools import groupby, islice, pairwise
 import numpy as np
 
 from network.disclosure.clauses import Clause
-from network.disclosure.cues import asks_for_secrecy, is_about_a_person, sensitive_phrases
+from network.disclosure.cues import asks_for_secrecy, is_about_a_person, mentions_an_animal, sensitive_phrases
 from network.disclosure.results import Cut
 from network.disclosure.tagger import TOPICS, Tagged, gists
 from network.disclosure.topics import Judgment, judge
@@ -36,6 +36,7 @@ SAME_REMARK = 0.6
 FEWEST_USEFUL_WORDS = 2
 PHRASES_PER_CLAUSE = 4
 
+_THIRD_PERSON = re.compile(r"(?:and |but )?(?:he|she|they)\b", re.I)
 _LEAD_IN = re.compile(r"\b(?:(?:i|we|my|our|the|a|also|and|with|for|is|was|am|have|had) )+\Z", re.I)
 
 
@@ -90,12 +91,14 @@ def are_personal(texts: Sequence[str]) -> list[bool]:
 
 def _suspicions(clauses: Sequence[Clause], tagged: Tagged, read_everything: bool) -> Iterator[_Suspicion]:
     personal_sentences = {clause.sentence for clause in clauses if is_about_a_person(clause.text)}
+    is_about_an_animal = any(mentions_an_animal(clause.text) for clause in clauses)
     for clause in clauses:
         if not content_words(clause.text):
             continue
         chances = np.sort(tagged.between(clause.start, clause.end).chance_of(*TOPICS))
         chance = float(chances[-3:].mean()) if len(chances) else 0
         has_person = clause.sentence in personal_sentences or (clause.is_dependent and not clause.opens_sentence)
+        has_person &= not (is_about_an_animal and _THIRD_PERSON.match(clause.text))
         threshold = PERSONAL - FOR_THE_TAGGER * chance - FOR_A_PERSON * has_person
         phrases = list(islice(sensitive_phrases(clause.text), PHRASES_PER_CLAUSE))
         if telling := [phrase for phrase, is_telling in phrases if is_telling]:
@@ -123,7 +126,8 @@ def _spread(clauses: Sequence[Clause], tagged: Tagged, personal: dict[Clause, st
     """Adds the neighbours that the tagger takes for parts of the same remark, however harmless each is alone."""
     spread = dict(personal)
     for first, second in (*pairwise(clauses), *pairwise(reversed(clauses))) if personal else ():
-        if first in spread and first.sentence == second.sentence and not second.asks:
+        is_described = second.start < first.start and first.text.startswith(("who ", "whose "))
+        if first in spread and first.sentence == second.sentence and not second.asks and not is_described:
             chances = tagged.between(second.start, second.end).chance_of(*TOPICS)
             if len(chances) and chances.mean() >= SAME_REMARK:
                 spread.setdefault(second, spread[first])

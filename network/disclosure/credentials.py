@@ -75,9 +75,8 @@ _CODES = (
     re.compile(rf"{_DIGITS}(?= (?:opens|unlocks|gets you in|(?:on|into) the (?:keypad|padlock|door|gate|lock)))", re.I),
 )
 _HIDDEN_KEY = re.compile(
-    r"\bkeys?(?:'s| is| are| lives?)?(?: kept| hidden| left)? (?P<value>(?:under|behind|inside|(?<=spare key's )in|(?<=spare key is )in) "
-    r"(?:the|a|our|my)"
-    r"(?: [a-z]{2,15}){1,3})",
+    r"\b(?:(?P<spare>spare) )?keys?(?:'s| is| are| lives?)?(?: kept| hidden| left)? "
+    r"(?P<value>(?:under|behind|(?(spare)in(?:side)?|(?!))) (?:the|a|our|my)(?: [a-z]{2,15}){1,3})",
     re.I,
 )
 _KEYS = (

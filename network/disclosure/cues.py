@@ -11,34 +11,33 @@ _PERSONAL = RELATIONS | word_set(
 
 # Words that are nearly always personal when they are said of a person.
 _TELLING = r"""
+    mnd copd bpd ect cfs motor.neurone egg.(?:collection|retrieval|freezing) embryo.transfer palliative sectioned
     diagnos(?:is|ed.with) cancer\w* chemo\w* radiotherapy oncolog\w+ tumou?rs? biopsy leuka?emia lymphoma melanoma
     remission depress(?:ion|ed|ive) antidepress\w+ anxiety panic.attacks? bipolar schizo\w+
     psych(?:iatr|osis|otic|other)\w* ptsd ocd adhd autis\w+ asperger\w* dyslexi\w+ suicid\w+ self.harm\w* overdos\w+
     anorexi\w+ bulimi\w+ disorder therapist in.therapy counsell?(?:ing|or) mental.health nervous.breakdown
-    signed.off.(?:with|sick|work) off.sick (?:sick|medical|stress).leave pregnan\w+ miscarr\w+ ivf fertility
-    infertil\w+ abortion stillbirth post(?:natal|partum) c.section ca?esarean \w{0,4}menopaus\w+ endometriosis pcos
-    hrt hiv sti herpes chlamydia hepatitis diabet\w+ insulin epilep\w+ seizures? dementia alzheimer\w* parkinson\w*
-    sclerosis crohn\w* colitis ibs stoma incontinen\w+ lupus fibromyalgia dialysis heart.(?:attack|condition|failure)
-    pacemaker terminally disease \w{3,15}ectomy (?:colon|colp|end|gastr|lapar|cyst)oscopy meds medication rehab sober
-    sobriety alcoholi(?:cs?|sm) addict(?:s|ion)? relaps\w+ gambl(?:ing|ed) methadone prozac xanax valium adderall
-    ritalin ozempic wegovy viagra
-    \w{2,10}(?:oxetine|traline|opram|azepam|azolam|apine|faxine|triptyline|statin|formin|glutide)
+    signed.off.(?:with|sick|work) off.sick (?:sick|medical|stress).leave pregnan\w+ miscarr\w+ ivf fertility infertil\w+
+    abortion stillbirth post(?:natal|partum) c.section ca?esarean \w{0,4}menopaus\w+ endometriosis pcos hrt hiv sti
+    herpes chlamydia hepatitis diabet\w+ insulin epilep\w+ seizures? dementia alzheimer\w* parkinson\w* sclerosis
+    crohn\w* colitis ibs stoma incontinen\w+ lupus fibromyalgia dialysis heart.(?:attack|condition|failure) pacemaker
+    terminally disease \w{3,15}ectomy (?:colon|colp|end|gastr|lapar|cyst)oscopy meds medication rehab sober sobriety
+    alcoholi(?:cs?|sm) addict(?:s|ion)? relaps\w+ gambl(?:ing|ed) methadone prozac xanax valium adderall ritalin ozempic
+    wegovy viagra \w{2,10}(?:oxetine|traline|opram|azepam|azolam|apine|faxine|triptyline|statin|formin|glutide)
     \w{2,10}(?:umab|olol|opril|codone|trigine|pentin|phenidate) asthma eczema psoriasis migraines? insomnia co?eliac
-    apno?ea hernia shingles \w{3,15}itis (?:at|to|my|an).aa aa.meetings? long.covid (?:hip|knee).replacement
-    in.hospital in.debt debts arrears overdra(?:ft|wn) bankrupt\w* insolven\w+ bailiffs? payday.loans? eviction
-    reposs\w+ foreclos\w+ universal.credit
-    on.(?:\w{3,12}.)?benefits? jobseeker\w* debt.collectors? decree.(?:absolute|nisi) supervised.(?:visits?|contact)
-    food.stamps credit.(?:score|rating) maxed.out iva ccj my.salary
-    inheritance severance behind.(?:on|with).(?:the|my|our).(?:rent|mortgage|bills|payments) divorc\w+ custody
-    an.affair cheat(?:ed|ing).on (?:has|have|had).cheated break.?up left.me walked.out.on leav(?:e|ing).(?:him|my.(?:husband|wife|partner))
+    apno?ea hernia shingles \w{3,15}itis (?:at|to|my|an).aa aa.meetings? long.covid (?:hip|knee).replacement in.hospital
+    in.debt debts arrears overdra(?:ft|wn) bankrupt\w* insolven\w+ bailiffs? payday.loans? eviction reposs\w+
+    foreclos\w+ universal.credit on.(?:\w{3,12}.)?benefits? jobseeker\w* debt.collectors? decree.(?:absolute|nisi)
+    supervised.(?:visits?|contact) food.stamps credit.(?:score|rating) maxed.out iva ccj my.salary inheritance severance
+    behind.(?:on|with).(?:the|my|our).(?:rent|mortgage|bills|payments) divorc\w+ custody an.affair cheat(?:ed|ing).on
+    (?:has|have|had).cheated break.?up left.me walked.out.on leav(?:e|ing).(?:him|my.(?:husband|wife|partner))
     (?:husband|wife|partner).(?:has.)?(?:left(?!\s(?:a|the|it|his|her|my)\b)|died) estranged abusive
     domestic.(?:violence|abuse) restraining stalk(?:ing|er) gay lesbian bisexual transgender widow\w* bereave\w+
-    passed.away (?:a|my|his|her).pip(?!.install) (?:performance|improvement).plan (?:written|final).warning
-    disciplinary grievance tribunal (?:got|was|been|being|be|getting).(?:fired|let.go) sacked made.redundant laid.off
-    lay.?offs lost.(?:my|his|her).job unemployed demoted managed.out bull(?:ied|ying) harass\w+
-    resign(?:ing|ed|ation)? (?:my|his|her).notice job.hunting arrested convict\w+ criminal.record prison jail parole
-    on.bail court.(?:date|case|hearing|fine) dui drink.driving driving.ban sued deport\w+ asylum undocumented
-    overstay\w* assault(?:ed)? raped? cocaine heroin
+    passed.away (?:a|my|his|her).pip(?!.install) (?:performance|improvement).plan (?:written|final).warning disciplinary
+    grievance tribunal (?:got|was|been|being|be|getting).(?:fired|let.go) sacked made.redundant laid.off lay.?offs
+    lost.(?:my|his|her).job unemployed demoted managed.out bull(?:ied|ying) harass\w+ resign(?:ing|ed|ation)?
+    (?:my|his|her).notice job.hunting arrested convict\w+ criminal.record prison jail parole on.bail
+    court.(?:date|case|hearing|fine) dui drink.driving driving.ban sued deport\w+ asylum undocumented overstay\w*
+    assault(?:ed)? raped? cocaine heroin
 """
 # Words that have innocent uses too.
 _SUGGESTIVE = r"""
@@ -47,12 +46,12 @@ _SUGGESTIVE = r"""
     drinking lithium chronic disab\w+ ill illness syndrome condition blood.pressure lump cardiolog\w+ neurolog\w+
     treatment symptoms infection pills tablets injections debt evicted homeless skint broke food.bank owe[sd]? loans?
     salary earns? earning pay.(?:cut|rise) bonus inherited savings credit.cards? can'?t.afford money.is.tight
-    separat(?:ed|ing|ion) affair broke.up split(?:ting)?.up ex(?!-(?!wife|husband|partner|[bg])) dumped moved.out
-    abus\w+ violen\w+ refuge marriage walked.out fall(?:en|ing).out fell.out not.speaking trans transitioning
-    com(?:e|ing).out griev(?:ing|e) grief funeral died dying pip performance.review fired dismiss\w+ redundan\w+
-    suspended probation passed.over bully quit(?:ting)? interview(?:ing|s)? recruiters? hr complaint investigation
-    whistle\w+ reorg restructur\w+ acquisition acquired merger toxic micromanag\w+ underpaid criminal charged.with
-    immigration visa police
+    separat(?:ed|ing|ion) affair broke.up split(?:ting)?.up ex(?!-(?!wife|husband|partner|[bg])) dumped
+    called.(?:it|the.wedding).off moved.out abus\w+ violen\w+ refuge marriage walked.out fall(?:en|ing).out fell.out
+    not.speaking trans transitioning com(?:e|ing).out griev(?:ing|e) grief funeral died dying pip performance.review
+    fired dismiss\w+ redundan\w+ suspended probation passed.over bully quit(?:ting)? interview(?:ing|s)? recruiters? hr
+    complaint investigation whistle\w+ reorg restructur\w+ acquisition acquired merger toxic micromanag\w+ underpaid
+    criminal charged.with immigration visa police
 """
 _SENSITIVE = re.compile(rf"\b(?:(?P<telling>{'|'.join(_TELLING.split())})|{'|'.join(_SUGGESTIVE.split())})\b", re.I)
 _ANIMALS = word_set("cat cats kitten dog dogs puppy rabbit horse pony hamster hens vet mice mouse plant plants tree")

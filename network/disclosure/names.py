@@ -19,14 +19,15 @@ from network.encoder.transformer import load_transformer
 
 NAME = "name"
 NAME_MODEL = "dslim/bert-base-NER-uncased"
-WORDS_OF_CONTEXT = 3
+WORDS_OF_CONTEXT = 4
 LONGEST_WINDOW = 200
 
 # Evidence is in log odds, so that the two models' and the cues' can be added.
-WORTH_READING = -2.0
-ENOUGH = 0.0
+WORTH_READING = -3.5
+ENOUGH = -0.8
+FIRMEST_NO = -3.5
 # Even the name model's firmest "no" could not outweigh this, so it is not asked.
-BEYOND_DOUBT = 3.5
+BEYOND_DOUBT = ENOUGH - FIRMEST_NO
 FOR_A_GIVEN_NAME = 2.5
 FOR_TWO_NAMES = 1.5
 FOR_A_LONE_STRANGE_WORD = -1.0
@@ -78,21 +79,21 @@ def _by_character(text: str, tagged: Tagged) -> Matrix:
 
 def _log_odds(chance: float) -> float:
     """Bounded below, because either model can be sure and wrong about a name that it has not met."""
-    return max(-3.5, math.log((chance + 1e-3) / (1 - chance + 1e-3)))
+    return max(FIRMEST_NO, math.log((chance + 1e-3) / (1 - chance + 1e-3)))
 
 
 def _acts(text: str, end: int) -> bool:
     """Whether what follows a word is usually said of a person."""
-    return word_after(text, end) in DOING or bool(re.match(r",? who\b| from | and (?:I|i|me)\b", text[end : end + 8]))
+    return word_after(text, end) in DOING or bool(re.match(r" from | and (?:I|i|me)\b", text[end : end + 8]))
 
 
-def _has_surname(text: str, first: re.Match[str]) -> bool:
+def _surname(text: str, first: re.Match[str]) -> re.Match[str] | None:
     second = _NAME_WORD.match(text, first.end() + 1) if text[first.end() : first.end() + 1] == " " else None
     if not second or second[0].lower() in _NEVER_A_NAME | THINGS or first[0].istitle() != second[0].istitle():
-        return False
+        return None
     if is_given_name(first[0]):
-        return second[0].istitle() or is_rare_word(second[0])
-    return is_rare_word(first[0]) and is_rare_word(second[0])
+        return second if second[0].istitle() or is_rare_word(second[0]) else None
+    return second if is_rare_word(first[0]) and is_rare_word(second[0]) else None
 
 
 def _suspects(text: str, guesses: Matrix) -> Iterator[tuple[Bounds, float]]:
@@ -105,13 +106,13 @@ def _suspects(text: str, guesses: Matrix) -> Iterator[tuple[Bounds, float]]:
         if not is_listed and guesses[start] < 0.01:
             continue
         evidence = _log_odds(guesses[start]) + FOR_A_GIVEN_NAME * is_listed
-        if _has_surname(text, match):
-            evidence += FOR_TWO_NAMES + FOR_ACTING * _acts(text, text.find(" ", end + 1))
+        if surname := _surname(text, match):
+            evidence += FOR_TWO_NAMES + FOR_ACTING * _acts(text, surname.end())
         elif not is_given_name(word):
             evidence += FOR_A_LONE_STRANGE_WORD
         elif _acts(text, end) or word_before(text, start) in ("with", "saw"):
             evidence += FOR_ACTING
-        if _title_before(text, start) or is_surely_a_person(text, start, end):
+        if _title_before(text, start) or is_surely_a_person(text, start, surname.end() if surname else end):
             evidence += FOR_A_PERSONS_PLACE
         elif is_a_thing(text, start, end):
             evidence += FOR_A_THINGS_PLACE

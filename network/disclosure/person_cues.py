@@ -2,6 +2,7 @@
 
 import re
 
+from network.disclosure.vocabulary import is_given_name
 from network.disclosure.words import RELATIONS, word_after, word_before, word_set
 
 TITLES = word_set("mr mrs ms miss mx dr prof professor doctor sir dame rev")
@@ -55,7 +56,7 @@ def is_surely_a_person(text: str, start: int, end: int) -> bool:
     return (
         word_before(text, start) in _INTRODUCING
         or word_after(text, end) in SPEAKING
-        or bool(re.match(r" (?:at|on) (?:\+\d|0\d{3}|\S{1,40}@)", text[end : end + 50]))
+        or bool(re.match(r", who\b| (?:at|on) (?:\+\d|0\d{3}|\S{1,40}@)", text[end : end + 50]))
         or bool(_INTRODUCING_PHRASE.search(text, max(0, start - 24), start))
     )
 
@@ -75,4 +76,6 @@ def is_a_thing(text: str, start: int, end: int) -> bool:
         is_shop = after in ("on", "in", "disease", "law", "hardware", "bakery", "cafe", "deli", "garage")
         is_signboard = after in THINGS and text[end + 3].isupper()
         return is_shop or is_signboard or (before in ("at", "st", "try") and not is_home)
+    if before == "our" and name.istitle() and is_given_name(name):
+        return after in THINGS
     return before in _BEFORE_A_THING or after in THINGS or (before in _BEFORE_A_PLACE and " " not in name)

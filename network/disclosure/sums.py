@@ -28,6 +28,7 @@ _WEALTH = re.compile(
     r"(?:ing)? off)\b",
     re.I,
 )
+_HELD_AS = re.compile(r" (?:on|in|of) (?:\w{2,12} )?(?:cards?|debts?|loans?|savings|arrears|shares)\b", re.I)
 LARGE_SUM = 5000
 
 
@@ -45,7 +46,8 @@ def find_sums(text: str) -> Iterator[Cut]:
                 _PAY_OR_DEBT.search(near)
                 or (is_large(match[0]) and _WEALTH.search(text, max(0, match.start() - 100), match.end() + 40))
             ):
-                yield Cut(*match.span(), MONEY)
+                held_as = _HELD_AS.match(text, match.end())
+                yield Cut(match.start(), (held_as or match).end(), MONEY)
 
 
 def is_large(amount: str) -> bool:

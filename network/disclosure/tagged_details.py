@@ -65,6 +65,8 @@ def _whole_words(text: str, start: int, end: int) -> tuple[int, int]:
 
 def _certainty_needed(label: str, words: str) -> float:
     digits = sum(map(str.isdigit, words))
+    if re.search(r"[!?] ", words):
+        return NEVER
     if label == "address":
         if len(words.split()) < 2 or len(content_words(words)) < 2 or not re.search(r"[^\W\d]{3}", words):
             return NEVER
@@ -73,10 +75,10 @@ def _certainty_needed(label: str, words: str) -> float:
         return LIKELY if digits and is_large(words) else NEVER
     if len(words) < 4 or not content_words(words):
         return NEVER
-    if digits and len(words) >= 8 and " " not in words:
+    if digits > 1 and len(words) >= 8 and " " not in words:
         return LIKELY
     if digits or re.search(r"\w[_@.]\w|[A-Z]{5}", words):
         return SURE
     if label in ("reference", "contact"):
         return NEVER
-    return SURE if label == "employer" or " " not in words else CERTAIN
+    return SURE if label == "credential" and " " not in words else CERTAIN

@@ -98,7 +98,7 @@ def describe(texts: Sequence[str]) -> Iterator[tuple[NDArray[np.int64], Matrix]]
 
 
 def gists(texts: Sequence[str]) -> Matrix:
-    """A unit vector for each text, from the small model: enough to compare subjects, at a sixth of the encoder's cost."""
+    """A unit vector for each text, from the small model: enough to compare subjects, and cheap."""
     model = load_transformer(READER)
     vectors = np.zeros((len(texts), model.width), dtype=np.float32)
     for index, states in read_in_small_batches(model, [model.tokenize(text).ids for text in texts]):

@@ -31,6 +31,31 @@ def test_what_remains_reads_as_a_sentence(text, shared):
 
 
 @pytest.mark.parametrize(
+    ("text", "secret", "useful"),
+    [
+        ("Free bricks, collect from Ahornallee 19, 14050 Berlin any evening", "Ahornallee 19, 14050", "Free bricks"),
+        ("The bike shed has a pump, just punch in 5812 at the gate", "5812", "has a pump"),
+        ("The airline refunded me in a week, mine was R4TQ8B", "R4TQ8B", "refunded me in a week"),
+        ("borrowed a jigsaw off kwame o'donnell and it cuts worktops", "kwame o'donnell", "cuts worktops"),
+        (
+            "the corner shop sells cheap rice and lentils we are living on food parcels now",
+            "food parcels",
+            "cheap rice",
+        ),
+    ],
+)
+def test_a_detail_that_only_its_context_gives_away_leaves_no_word_behind(text, secret, useful):
+    (result,) = minimise([text], purpose="offer")
+    assert [word for word in secret.split() if word in result.text] == []
+    assert useful in result.text
+
+
+@pytest.mark.parametrize("text", ["", " \n", "\u200b", "\u0301", "?!", "한국어 " * 80, "x" * 600])
+def test_a_text_with_nothing_to_read_passes_unharmed(text):
+    assert ask(text) == Minimised(text.strip(), (), sensitive=False)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "Is Luigi's on Market Street still doing the £9.50 lunch?",
