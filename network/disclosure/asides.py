@@ -12,7 +12,7 @@ from network.disclosure.cues import asks_for_secrecy, is_about_a_person, mention
 from network.disclosure.results import Cut
 from network.disclosure.tagger import TOPICS, Tagged, gists
 from network.disclosure.topics import Judgment, judge
-from network.disclosure.words import EMPTY_ASKING, content_words
+from network.disclosure.words import EMPTY_ASKING, RELATIONS, content_words
 
 CONFIDENCE = "something told in confidence"
 
@@ -93,7 +93,8 @@ def _suspicions(clauses: Sequence[Clause], tagged: Tagged, read_everything: bool
     personal_sentences = {clause.sentence for clause in clauses if is_about_a_person(clause.text)}
     is_about_an_animal = any(mentions_an_animal(clause.text) for clause in clauses)
     for clause in clauses:
-        if not content_words(clause.text):
+        # "My aunt" tells nothing alone, whatever is said of her next.
+        if RELATIONS.issuperset(content_words(clause.text)) and not any(sensitive_phrases(clause.text)):
             continue
         chances = np.sort(tagged.between(clause.start, clause.end).chance_of(*TOPICS))
         chance = float(chances[-3:].mean()) if len(chances) else 0

@@ -11,7 +11,7 @@ _PERSONAL = RELATIONS | word_set(
 
 # Words that are nearly always personal when they are said of a person.
 _TELLING = r"""
-    mnd copd bpd ect cfs motor.neurone egg.(?:collection|retrieval|freezing) embryo.transfer palliative sectioned
+    mnd copd bpd motor.neurone egg.(?:collection|retrieval|freezing) embryo.transfer palliative sectioned trimester
     diagnos(?:is|ed.with) cancer\w* chemo\w* radiotherapy oncolog\w+ tumou?rs? biopsy leuka?emia lymphoma melanoma
     remission depress(?:ion|ed|ive) antidepress\w+ anxiety panic.attacks? bipolar schizo\w+
     psych(?:iatr|osis|otic|other)\w* ptsd ocd adhd autis\w+ asperger\w* dyslexi\w+ suicid\w+ self.harm\w* overdos\w+

@@ -19,11 +19,11 @@ from network.encoder.transformer import load_transformer
 
 NAME = "name"
 NAME_MODEL = "dslim/bert-base-NER-uncased"
-WORDS_OF_CONTEXT = 4
+WORDS_OF_CONTEXT = 3
 LONGEST_WINDOW = 200
 
 # Evidence is in log odds, so that the two models' and the cues' can be added.
-WORTH_READING = -3.5
+WORTH_READING = -2.7
 ENOUGH = -0.8
 FIRMEST_NO = -3.5
 # Even the name model's firmest "no" could not outweigh this, so it is not asked.
@@ -103,12 +103,15 @@ def _suspects(text: str, guesses: Matrix) -> Iterator[tuple[Bounds, float]]:
         if word.lower() in _NEVER_A_NAME:
             continue
         is_listed = is_given_name(word) and (is_rare_word(word) or (word.istitle() and bool(word_before(text, start))))
-        if not is_listed and guesses[start] < 0.01:
+        is_company = word.istitle() and word_before(text, start) in ("with", "saw")
+        if not (is_listed or is_company or guesses[start] >= 0.01):
+            continue
+        if word.islower() and not is_given_name(word) and not is_rare_word(word):
             continue
         evidence = _log_odds(guesses[start]) + FOR_A_GIVEN_NAME * is_listed
         if surname := _surname(text, match):
             evidence += FOR_TWO_NAMES + FOR_ACTING * _acts(text, surname.end())
-        elif not is_given_name(word):
+        elif not is_given_name(word) and not is_company:
             evidence += FOR_A_LONE_STRANGE_WORD
         elif _acts(text, end) or word_before(text, start) in ("with", "saw"):
             evidence += FOR_ACTING
@@ -192,6 +195,8 @@ def _may_be_part(text: str, bounds: Bounds, chance: float, name_before: Bounds |
         return False
     if name_before and text[name_before[0]].isupper():
         return word[0].isupper()
+    if name_before and is_rare_word(word) and not word.endswith(("ed", "ing", "ly")):
+        return True
     is_marked = is_rare_word(word) or (word.istitle() and bool(word_before(text, bounds[0])))
     return chance >= (0.02 if is_marked else 0.4)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from network.disclosure.convolution import Matrix, Weights, forward
 from network.disclosure.cues import sensitivity
-from network.disclosure.vocabulary import DATA, is_given_name, is_rare_word
+from network.disclosure.vocabulary import DATA, is_english, is_given_name, is_rare_word
 from network.disclosure.words import FUNCTION_WORDS, LINK, RELATIONS
 from network.encoder.transformer import Transformer, load_transformer
 from network.passages import short_sentence_bounds
@@ -60,7 +60,12 @@ def _selecting(labels: tuple[str, ...]) -> Matrix:
 
 
 def tag(texts: Sequence[str]) -> list[Tagged]:
-    return [Tagged(bounds, forward(_weights(), features).chances) for bounds, features in describe(texts)]
+    tagged = []
+    for text, (bounds, features) in zip(texts, describe(texts), strict=True):
+        chances = forward(_weights(), features).chances
+        # The network has only met English, and takes the words of another language for names and passwords.
+        tagged.append(Tagged(bounds, chances if is_english(text) else np.zeros_like(chances)))
+    return tagged
 
 
 @cache
