@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from agents.brains.local import details, facts, phrasings
+from agents.brains.local import details, phrasings, times
 from agents.brains.local.generality import unframe
+from agents.brains.local.limits import word_limit
 from agents.brains.local.note import Label, Line
-from agents.brains.local.words import key_words, stem, terms, words
+from agents.brains.local.reader import Mark, Span, find_spans
+from agents.brains.local.words import key_words
 from network.passages import split_sentences
 
 LONGEST_SUBJECT = 6  # key words; a longer phrase is a story, and would match nothing
-LOOSE_SUBJECT = 2
+READ_TOGETHER = 110  # characters; about the longest remark that the reader was trained on
+_WISHES = {Mark.REQUIRED: Label.ONLY, Mark.PREFERRED: Label.PREFERS, Mark.ALSO_WANTED: Label.ALSO}
 
 
 @dataclass(frozen=True)
@@ -39,90 +42,85 @@ Change = Line | Lift | TakeBack | TooMuch
 
 def read_guidance(text: str) -> Iterator[Change]:
     """In the order written. What is not understood comes back as a `COULD_NOT` line."""
-    for sentence in split_sentences(text.replace("’", "'")):
-        for part in phrasings.CLAUSE_BREAK.split(unframe(" ".join(sentence.split())).rule):
+    for sentences in _passages(text):
+        passage = " ".join(sentences)
+        spans, start = _join_options(passage, find_spans(passage)), 0
+        for part in (part for sentence in sentences for part in phrasings.CLAUSE_BREAK.split(sentence)):
+            start = passage.index(part, start) + len(part)
+            own, spans = [span for span in spans if span.start < start], [span for span in spans if span.start >= start]
             clause = phrasings.CLOSING.sub("", phrasings.OPENING.sub("", part.strip()))
             if not phrasings.PLEASANTRY.fullmatch(clause):
-                yield from _read_clause(clause) or [Line(Label.COULD_NOT, f"“{clause}”")]
+                yield from _read_clause(clause, own) or [Line(Label.COULD_NOT, f"“{clause}”")]
 
 
-def _read_clause(clause: str) -> list[Change]:
+def _passages(text: str) -> list[list[str]]:
+    """Short sentences are read together, as one may give the point of another: "We tried Jira. Never again."."""
+    passages: list[list[str]] = []
+    for sentence in split_sentences(text.replace("’", "'")):
+        rule = unframe(" ".join(sentence.split())).rule
+        if not passages or len(" ".join([*passages[-1], rule])) > READ_TOGETHER:
+            passages.append([])
+        passages[-1].append(rule if rule.endswith((".", "!", "?", ",", ";", ":")) else f"{rule}.")
+    return passages
+
+
+def _join_options(passage: str, spans: list[Span]) -> list[Span]:
+    """Any one of "oak, ash or beech" will do, so they make one rule."""
+    joined: list[Span] = []
+    for span in reversed(spans):
+        if joined and span.mark == joined[0].mark == Mark.REQUIRED:
+            between = passage[span.start + len(span.text) : joined[0].start]
+            both = passage[span.start : joined[0].start + len(joined[0].text)]
+            if (
+                re.fullmatch(r",? ?(?:or|/) ?(?:an? |in |on )?", between)
+                or (between == ", " and " or " in joined[0].text)
+                or (between in (", ", " and ", " & ") and _same_sort_of_time(span.text, joined[0].text))
+            ):
+                joined[0] = Span(span.mark, span.start, both)
+                continue
+        joined.insert(0, span)
+    return joined
+
+
+def _same_sort_of_time(first: str, second: str) -> bool:
+    return any(read(times.spell_out(first)) and read(times.spell_out(second)) for read in times.READERS)
+
+
+def _read_clause(clause: str, spans: list[Span]) -> list[Change]:
     if phrasings.RESET.fullmatch(clause):
         return [Lift()]
     if phrasings.TAKE_BACK.fullmatch(clause):
         return [TakeBack()]
     if detail := details.demanded(clause):
         return [Line(Label.MUST_STATE, detail)]
-    if limits := _limits(clause):
-        return limits
-    for measure, pattern in phrasings.TOO_MUCH.items():
-        if re.search(pattern, clause, re.IGNORECASE):
-            return [TooMuch(measure, clause)]
-    if trait := phrasings.TRAIT.fullmatch(clause):
-        return _rules(Label.NOT, phrasings.TRAITS[trait[1].casefold()])
-    if subject := _subject(phrasings.LIFTS, clause):
-        return [Lift(subject)]
-    for label, patterns in phrasings.RULES.items():
-        if subject := _subject(patterns, clause):
-            return _rules(label, subject)
-    return _read_loosely(clause)
+    readings = [_read_span(span, clause) for span in spans]
+    if any(readings):
+        return [change for reading in readings for change in reading] + (
+            [] if all(readings) else [Line(Label.COULD_NOT, f"all of “{clause}”")]
+        )
+    complaints = phrasings.TOO_MUCH.items()
+    return [TooMuch(measure, clause) for measure, cue in complaints if re.search(cue, clause, re.IGNORECASE)]
 
 
-def _read_loosely(clause: str) -> list[Change]:
-    if not (subject := _loose_subject(clause)):
+def _read_span(span: Span, clause: str) -> list[Change]:
+    if span.mark in (Mark.UPPER_LIMIT, Mark.LOWER_LIMIT):
+        limit = word_limit(span.text, upper=span.mark == Mark.UPPER_LIMIT, clause=clause)
+        return [limit] if limit else []
+    subject = phrasings.TAIL.sub("", phrasings.LEAD_IN.sub("", span.text))
+    options = [times.spell_out(option) for option in alternatives(subject)]
+    if phrasings.VAGUE.search(subject) or any(len(key_words(option)) > LONGEST_SUBJECT for option in options):
         return []
-    if phrasings.ALLOWING.search(clause):
-        return [Lift(subject)]
-    rejects, insists = phrasings.REJECTING.search(clause), phrasings.INSISTING.search(clause)
-    return _rules(Label.NOT if rejects else Label.ONLY, subject) if bool(rejects) != bool(insists) else []
-
-
-def _loose_subject(clause: str) -> str:
-    if times := sorted(facts.days(clause)) or sorted(facts.hours(clause)):
-        return " or ".join(f"{time.capitalize()}s" for time in times)
-    talk = terms(phrasings.TALK)
-    rest = [word for word in key_words(clause) if stem(word) not in talk]
-    subject = " ".join(rest)
-    # Words from different ends of a clause are no subject.
-    return subject if len(rest) <= LOOSE_SUBJECT and subject in " ".join(words(clause)) else ""
-
-
-def _limits(clause: str) -> list[Change]:
-    if not phrasings.LIMIT.search(clause):
-        return []
-    if figures := [figure for figure in phrasings.FIGURE.findall(clause) if any(facts.amounts(figure))]:
-        return [Line(Label.AT_MOST, figure.strip(".,")) for figure in figures]
-    bare = [amount for amount in facts.amounts(clause) if amount.measure in ("", "a", "per", "now", "or")]
-    if bare and phrasings.ABOUT_PRICE.search(clause):
-        return [Line(Label.AT_MOST, f"{bare[0].value:.10g} in price")]
-    return []
-
-
-def _subject(patterns: phrasings.Patterns, clause: str) -> str:
-    match = next(filter(None, (pattern.fullmatch(clause) for pattern in patterns)), None)
-    return phrasings.LEAD_IN.sub("", match["subject"]) if match else ""
-
-
-def _rules(label: Label, subject: str) -> list[Change]:
-    if label == Label.PREFERS:
-        subject = re.split(r" (?:over|than|to) ", subject)[0]
-    if label != Label.NOT and (
-        denied := re.fullmatch(r"(?:(?:.+ )?without|not|no|avoid) (.+)", subject, re.IGNORECASE)
-    ):
-        label, subject = Label.NOT, denied[1]
-    subject = re.sub(r",? (?:like|such as|e\.g\.) ", " or ", subject)
-    options = alternatives(subject)
-    if (
-        phrasings.VAGUE.search(subject)
-        or not options
-        or any(len(key_words(option)) > LONGEST_SUBJECT for option in options)
-    ):
-        return []
-    if label == Label.NOT:
-        return [Line(label, option) for option in options]
-    return [Line(label, subject)]
+    traits = (unwanted for trait, unwanted in phrasings.TRAITS.items() if re.fullmatch(trait, subject, re.IGNORECASE))
+    implied = alternatives(next(traits, ""))
+    if span.mark == Mark.ALLOWED:
+        return [Lift(option) for option in implied or options]
+    if span.mark == Mark.UNWANTED:
+        return [Line(Label.NOT, option) for option in options]
+    if span.mark == Mark.REQUIRED and implied:
+        return [Line(Label.NOT, option) for option in implied]
+    return [Line(_WISHES[span.mark], " or ".join(options))] if options else []
 
 
 def alternatives(subject: str) -> list[str]:
     """The three of "rye, spelt or barley"."""
-    return [part for part in re.split(r",? (?:or|and|nor) |, ", subject) if key_words(part)]
+    return [part for part in re.split(r",? (?:or|and|nor) |, |(?<=[a-z]) ?/ ?", subject) if key_words(part)]

@@ -3,23 +3,26 @@
 import re
 from collections.abc import Sequence
 
-from agents.brains.local import details, facts
+from agents.brains.local import details, facts, limits, times
 from agents.brains.local.guidance import Lift, TakeBack, TooMuch, alternatives, read_guidance
-from agents.brains.local.mentions import Encode, is_time, same_subject
+from agents.brains.local.mentions import Encode, same_subject
 from agents.brains.local.note import Label, Line, read_note, shorten, write_note
+from agents.brains.local.times import is_time
 from agents.brains.local.words import names, terms
 from agents.brains.materials import Lesson, Reflect, Remark
 
 AKIN = 0.35
 # What knowhow can hold. It cannot widen a request, because no step that sends is shown it.
-RULES = (Label.ONLY, Label.NOT, Label.AT_MOST, Label.MUST_STATE, Label.PREFERS)
+RULES = (Label.ONLY, Label.NOT, *limits.LIMITS, Label.MUST_STATE, Label.PREFERS)
 _MARK_UP = re.compile(r"^ *#.*|^ *(?:[-*+>]|\d+[.)]) +|[*`]|\b_|_\b", re.MULTILINE)
 _VERDICTS = {"useful": Label.MORE_LIKE, "not-useful": Label.LESS_LIKE, "already-knew": Label.ALREADY_KNEW}
 _SUBJECT_RULES = (Label.ONLY, Label.NOT, Label.PREFERS, Label.ALSO)
 _MEASURE_WORDS = {
-    "money": terms("price budget cost money expensive spending"),
-    "distance": terms("distance far further"),
-    "duration": terms("time duration long longer"),
+    "money": terms("price budget cost money expensive spending pay salary rent"),
+    "distance": terms("distance far further travel location"),
+    "duration": terms("time duration long longer length"),
+    "length": terms("size width height"),
+    "clock": terms("time"),
 }
 _UNIT_NAMES = {"money": "in price", "distance": "km", "duration": "minutes"}
 
@@ -86,8 +89,8 @@ class _Draft:
             self.lines.pop()
 
     def _add(self, new: Line, earlier: list[Line]) -> None:
-        if new.label == Label.AT_MOST:
-            self.lines = [old for old in self.lines if _measure(old) != _measure(new)]
+        if new.label in limits.LIMITS:
+            self.lines = [old for old in self.lines if not _replaces(new, old)]
         elif new.label == Label.NOT:
             self._withdraw(new.text, (Label.ONLY, Label.PREFERS, Label.ALSO))
         elif new.label in _SUBJECT_RULES:
@@ -144,7 +147,7 @@ class _Draft:
     def _akin(self, first: str, second: str) -> bool:
         """Whether two subjects answer the same question: two grains, two towns, two days."""
         if is_time(first) or is_time(second):
-            return any(read(first) and read(second) for read in (facts.days, facts.hours))
+            return any(read(first) and read(second) for read in times.READERS)
         if bool(names(f"only {first}")) != bool(names(f"only {second}")):
             return same_subject(first, second)
         # Two bare words are taken for rivals, since demanding both would silence the interest.
@@ -157,25 +160,29 @@ class _Draft:
 
 def _covers(subject: str, option: str) -> bool:
     if is_time(subject) and is_time(option):
-        return facts.days(option) <= facts.days(subject) and facts.hours(option) <= facts.hours(subject)
+        return all(read(option) <= read(subject) for read in times.READERS)
     return same_subject(subject, option) and not terms(option) < terms(subject)
 
 
 def _lifts_whole(subject: str, line: Line) -> bool:
     about = terms(subject)
-    if line.label == Label.AT_MOST:
-        return bool(about & _MEASURE_WORDS.get(_measure(line), set()))
+    if measure := limits.measure_of(line):
+        return bool(about & (_MEASURE_WORDS.get(measure, set()) | terms(measure)))
     if line.label == Label.MUST_STATE:
         return bool(details.kinds_named(subject) & details.kinds_named(line.text))
     if line.label not in (Label.ONLY, Label.NOT):
         return False
+    if line.label == Label.ONLY and about == terms(line.text):  # "it needn't be organic"
+        return True
     return (about <= terms("day time") and is_time(line.text)) or (
         bool(about & _MEASURE_WORDS["money"]) and terms(line.text) == {"free"}
     )
 
 
-def _measure(line: Line) -> str:
-    return next((amount.measure for amount in facts.amounts(line.text) if line.label == Label.AT_MOST), "")
+def _replaces(new: Line, old: Line) -> bool:
+    """A limit replaces its like, and an opposite one that would leave nothing between them."""
+    same_measure = limits.measure_of(old) == limits.measure_of(new)
+    return same_measure and (old.label == new.label or limits.breaks(new.text, old))
 
 
 def _limit_below(finding: str, complaint: TooMuch) -> Line:

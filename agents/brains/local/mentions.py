@@ -2,54 +2,98 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
-from pathlib import Path
+from difflib import SequenceMatcher
+from itertools import pairwise
 
-from agents.brains.local import facts
+from agents.brains.local import times
+from agents.brains.local.kinds import kinds_named, phrases
 from agents.brains.local.words import key_words, negated_terms, stem, terms, words
 from agents.brains.materials import Vector
 
 Encode = Callable[[Sequence[str]], Vector]
 
 SYNONYM = 0.8  # Below this the encoder cannot tell a synonym from a sibling, such as wheat from rye.
+MISSPELT = 0.88
 DENIAL_REACH = 3
-_FREE = re.compile(r"(?<![\w-])free\b|\bno (?:charge|cost|fee)\b|\bcosts? nothing\b|\bgiving away\b", re.IGNORECASE)
+_FREE = re.compile(
+    r"(?<![\w-])free\b|\bno (?:charge|cost|fee)\b|\bcosts? nothing\b|\bgiv(?:e|ing) away\b", re.IGNORECASE
+)
+_DENIED_AFTER = re.compile(
+    r"(\w+) (?:(?:is|are)(?: not|n't)|not) (?:allowed|permitted|welcome|included|available|needed|required|necessary)"
+    r"|(\w+) (?:is|are) (?:banned|forbidden|optional)|\b(?:instead of|rather than|unlike) (?:an? |the )?(\w+)",
+    re.IGNORECASE,
+)
+_IMITATION = re.compile(
+    r"\b(?:vegan|veggie|vegetarian|faux|fake|mock|virgin) \w+|(?<=coconut )(?:milk|cream)|(?<=nut )butter"
+    r"|(?:(?<=oat )|(?<=soy )|(?<=soya )|(?<=almond ))milk|\bbutter(?= bean)|(?<=ginger )(?:beer|ale)",
+    re.IGNORECASE,
+)
 _FILLERS = terms(
     "allow accept take include involve use based friendly suitable available option place type food dish product item "
-    "area near real actual proper related role job class course lesson event venue brand model version"
+    "area near real actual proper related role job class course lesson event venue brand model version work shift "
+    "suggestion idea recipe company firm service tool support access experience style person ppl requires offer come "
+    "pay eat buy create travel act size"
 )
 _LINKS = {"with", "who", "that", "which"}
-_TIME_WORDS = terms("day time week during early late class session event work suit")
 
 
-def is_time(subject: str) -> bool:
-    """Whether the subject names days or times of day, and nothing else."""
-    rest = [word for word in key_words(subject) if not (facts.days(word) or facts.hours(word))]
-    return bool(facts.days(subject) or facts.hours(subject)) and terms(" ".join(rest)) <= _TIME_WORDS
+def mentions(text: str, subject: str, *, interest: str, encode: Encode, loosely: bool = False) -> bool:
+    """Every part of the subject is affirmed. Words of the interest go without saying: "rye bread" needs only rye.
 
-
-def mentions(text: str, subject: str, *, interest: str, encode: Encode) -> bool:
-    """Every part of the subject is affirmed. Words of the interest go without saying: "rye bread" needs only rye."""
-    if is_time(subject):
-        return all(read(subject) & read(text) for read in (facts.days, facts.hours) if read(subject))
+    `loosely` is for when a match lets a reply through. The first part, which tells "ground floor" from other
+    floors, is then enough.
+    """
+    if times.is_time(subject):
+        return all(read(subject) & read(text) for read in times.READERS if read(subject))
     if key_words(subject) == ["free"]:
         return bool(_FREE.search(text))
+    denied = _denied(text)
+    if lacking := negated_terms(subject):  # "gluten free" is met by a text that also denies gluten
+        return lacking <= denied or any(kind.signs & phrases(text) for name, kind in kinds_named(subject) if "free" in name)
     understood = terms(interest) | _FILLERS
-    wanted = [word for word in key_words(subject) if stem(word) not in understood] or key_words(subject)
+    wanted = [word for word in key_words(subject) if stem(word) not in understood]
+    wanted = wanted or [word for word in key_words(subject) if stem(word) not in _FILLERS] or key_words(subject)
     if set(words(subject)[1:-1]) & _LINKS:  # in "comes with delivery", the last word is the point
         wanted = wanted[-1:]
-    if lacking := negated_terms(subject):  # "gluten free" is met by a text that also denies gluten
-        return lacking <= negated_terms(text, DENIAL_REACH)
-    affirmed = terms(text) - negated_terms(text, DENIAL_REACH)
-    missing = {word for word in wanted if stem(word) not in affirmed}
-    for headings, members in _kinds():
-        for heading in (heading for heading in headings if heading <= terms(subject)):
-            if any(member <= affirmed for member in headings + members):
-                missing = {word for word in missing if stem(word) not in heading}
-    others = [word for word in dict.fromkeys(key_words(text)) if stem(word) in affirmed and word.isalpha()]
-    if not missing or not others or terms(" ".join(missing)) & terms(text):
-        return not missing
-    return bool(((encode(sorted(missing)) @ encode(others).T).max(axis=1) >= SYNONYM).all())
+    if not wanted or any(stem(word) in denied for word in wanted):
+        return False
+    affirmed = _affirmed(text, denied, subject, interest)
+    missing = [word for word in (wanted[:1] if loosely else wanted) if stem(word) not in affirmed]
+    others = [word for word in dict.fromkeys(key_words(text)) if stem(word) not in denied and word.isalpha()]
+    return all(_has_synonym(word, others, encode) for word in missing)
+
+
+def _denied(text: str) -> set[str]:
+    after = " ".join(word for groups in _DENIED_AFTER.findall(text.replace("’", "'")) for word in groups)
+    return negated_terms(text, DENIAL_REACH) | terms(after)
+
+
+def _affirmed(text: str, denied: set[str], subject: str, interest: str) -> set[str]:
+    """The text's own stems, and those of the subject that the text writes differently or implies."""
+    affirmed = terms(text) - denied
+    said, asked = words(text), words(subject)
+    affirmed |= {stem(first + second) for first, second in pairwise(said) if stem(first) in affirmed}
+    for first, second in pairwise(asked):  # "wi-fi" is "wifi"
+        if stem(first + second) in affirmed:
+            affirmed |= {stem(first), stem(second)}
+    # What the interest itself says is in every reply, so it is a sign of nothing.
+    signs = {phrase for phrase in phrases(_IMITATION.sub("", text)) - phrases(interest) if not denied & set(phrase)}
+    return affirmed | {part for name, kind in kinds_named(subject) if kind.signs & signs for part in name}
+
+
+def _has_synonym(word: str, others: list[str], encode: Encode) -> bool:
+    others = [other for other in others if not _opposed(word, other)]
+    if len(word) > 4 and any(SequenceMatcher(None, word, other).ratio() >= MISSPELT for other in others):
+        return True
+    return bool(others) and float((encode(others) @ encode([word])[0]).max()) >= SYNONYM
+
+
+def _opposed(first: str, second: str) -> bool:
+    """The encoder puts "furnished" beside "unfurnished", and "indoor" beside "outdoor"."""
+    short, long = sorted((first, second), key=len)
+    if long in (f"un{short}", f"non{short}", f"in{short}") or first.endswith("less") != second.endswith("less"):
+        return True
+    return bool(kinds_named(first) and kinds_named(second)) and not same_subject(first, second)
 
 
 def same_subject(first: str, second: str) -> bool:
@@ -57,16 +101,4 @@ def same_subject(first: str, second: str) -> bool:
     one, other = terms(first), terms(second)
     if one and other and (one <= other or other <= one):
         return True
-    return any(any(h <= one for h in headings) and any(h <= other for h in headings) for headings, _ in _kinds())
-
-
-@cache
-def _kinds() -> list[tuple[list[set[str]], list[set[str]]]]:
-    """Each line of `kinds.txt` gives the names of a kind, a colon, and words that imply it."""
-    rows = Path(__file__).with_name("kinds.txt").read_text(encoding="utf-8").splitlines()
-    sides = (row.split(": ") for row in rows)
-    return [(_phrases(headings), _phrases(members)) for headings, members in sides]
-
-
-def _phrases(listed: str) -> list[set[str]]:
-    return [terms(phrase) for phrase in listed.split(", ")]
+    return bool({kind for _, kind in kinds_named(first)} & {kind for _, kind in kinds_named(second)})

@@ -1,10 +1,13 @@
 """What the working note makes of a source: it can rule it out, or move the bar for it."""
 
-from agents.brains.local import details, facts
+from itertools import product
+
+from agents.brains.local import details, limits, times
 from agents.brains.local.guidance import alternatives
-from agents.brains.local.mentions import Encode, is_time, mentions
+from agents.brains.local.mentions import Encode, mentions
 from agents.brains.local.note import Label, read_note
 from agents.brains.local.relevance import without
+from agents.brains.local.times import is_time
 from agents.brains.materials import Source, Vector
 
 PREFERENCE = 0.08
@@ -24,7 +27,7 @@ class Wishes:
 
     def rule_out(self, text: str) -> bool:
         return (
-            any(_exceeds(text, limit) for limit in self.under(Label.AT_MOST))
+            any(limits.breaks(text, line) for line in self._lines if line.label in limits.LIMITS)
             or not all(details.states(text, detail) for detail in self.under(Label.MUST_STATE))
             or self._only_at_excluded_times(text)
             or any(self._mentions(text, subject) for subject in self.under(Label.NOT) if not is_time(subject))
@@ -50,30 +53,20 @@ class Wishes:
 
     def _satisfies(self, text: str, subject: str) -> bool:
         return any(
-            _may_be_at(text, option) if is_time(option) else self._mentions(text, option)
+            _may_be_at(text, option) if is_time(option) else self._mentions(text, option, loosely=True)
             for option in alternatives(subject)
         )
 
     def _only_at_excluded_times(self, text: str) -> bool:
         """A class on Mondays and Fridays still suits someone who cannot do Mondays."""
-        times = [subject for subject in self.under(Label.NOT) if is_time(subject)]
-        days: list[str] = [*facts.days(text)] or [""]
-        hours: list[str] = [*facts.hours(text)] or [""]
-        return all(any(self._mentions(f"{day} {hour}", time) for time in times) for day in days for hour in hours)
+        excluded = [subject for subject in self.under(Label.NOT) if is_time(subject)]
+        occasions = product(*(read(text) or {""} for read in times.READERS))
+        return all(any(self._mentions(" ".join(occasion), time) for time in excluded) for occasion in occasions)
 
-    def _mentions(self, text: str, subject: str) -> bool:
-        return mentions(text, subject, interest=self._interest, encode=self._encode)
+    def _mentions(self, text: str, subject: str, *, loosely: bool = False) -> bool:
+        return mentions(text, subject, interest=self._interest, encode=self._encode, loosely=loosely)
 
 
 def _may_be_at(text: str, time: str) -> bool:
     """A text that does not say when is given the benefit of the doubt."""
-    return all(read(time) & read(text) for read in (facts.days, facts.hours) if read(time) and read(text))
-
-
-def _exceeds(text: str, limit: str) -> bool:
-    """Only when the text gives such figures, and even the lowest is too high."""
-    for most in facts.amounts(limit):
-        values = [amount.value for amount in facts.amounts(text) if amount.measure == most.measure]
-        if values and min(values) > most.value:
-            return True
-    return False
+    return all(read(time) & read(text) for read in times.READERS if read(time) and read(text))

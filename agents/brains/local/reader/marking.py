@@ -1,0 +1,74 @@
+"""Runs the reader: small two-way LSTMs over the encoder's word vectors, whose verdicts are averaged."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+
+from agents.brains.local.reader.features import MARKS, WORD, Mark, cues, meanings, spelling
+from agents.brains.materials import Vector
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+# A wrong rule silences good replies, so a doubtful span is left unmarked, and the note says that it was not understood.
+SURE = 0.5
+
+Network = dict[str, Vector]
+
+
+@dataclass(frozen=True)
+class Span:
+    mark: Mark
+    start: int
+    text: str
+
+
+def find_spans(text: str) -> list[Span]:
+    words = list(WORD.finditer(text))
+    vocabulary, networks = _load()
+    spellings = [spelling(word[0]) for word in words]
+    if not any(word in vocabulary for word in spellings if word.isalpha()) and len(words) > 3:
+        return []  # not English
+    ids = [vocabulary.get(word, 0) for word in spellings]
+    vectors, classes = meanings(text), cues([word[0] for word in words])
+    chances = np.mean([_chances(network, vectors, ids, classes) for network in networks], axis=0)
+    spans = []
+    for marked, group in groupby(range(len(words)), key=lambda index: chances[index, 0] < 0.5):
+        run = list(group)
+        votes = chances[run, 1:].sum(axis=0)
+        if marked and votes.max() >= SURE * votes.sum():
+            start, end = words[run[0]].start(), words[run[-1]].end()
+            spans.append(Span(MARKS[1 + int(votes.argmax())], start, text[start:end]))
+    return spans
+
+
+def _chances(network: Network, vectors: Vector, ids: list[int], classes: Vector) -> Vector:
+    """One row a word, and one column a mark. The names of the weights are PyTorch's."""
+    rows = np.hstack([vectors @ network["narrow.weight"].T, network["words.weight"][ids], classes])
+    states = np.hstack([_sweep(network, "l0", rows), _sweep(network, "l0_reverse", rows[::-1])[::-1]])
+    scores = states @ network["mark.weight"].T + network["mark.bias"]
+    odds: Vector = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+def _sweep(network: Network, direction: str, rows: Vector) -> Vector:
+    recurrent = network[f"lstm.weight_hh_{direction}"]
+    bias = network[f"lstm.bias_ih_{direction}"] + network[f"lstm.bias_hh_{direction}"]
+    state = cell = np.zeros(recurrent.shape[1], dtype=np.float32)
+    states = []
+    for row in rows @ network[f"lstm.weight_ih_{direction}"].T + bias:
+        gates = (row + recurrent @ state).reshape(4, -1)
+        admit, keep, _, show = (1 + np.tanh(gates / 2)) / 2
+        cell = keep * cell + admit * np.tanh(gates[2])
+        state = show * np.tanh(cell)
+        states.append(state)
+    return np.array(states)
+
+
+@cache
+def _load() -> tuple[dict[str, int], list[Network]]:
+    with np.load(WEIGHTS) as stored:
+        vocabulary = {str(word): index for index, word in enumerate(stored["vocabulary"], 1)}
+        stacks = {name: stored[name].astype(np.float32) for name in stored.files if name != "vocabulary"}
+    return vocabulary, [dict(zip(stacks, weights, strict=True)) for weights in zip(*stacks.values(), strict=True)]
