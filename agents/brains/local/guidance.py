@@ -9,11 +9,11 @@ from agents.brains.local.generality import unframe
 from agents.brains.local.limits import word_limit
 from agents.brains.local.note import Label, Line
 from agents.brains.local.reader import Mark, Span, find_spans
-from agents.brains.local.words import key_words
-from network.passages import split_sentences
+from agents.brains.local.words import key_words, stem
+from network.passages import Bounds, split_sentences
 
 LONGEST_SUBJECT = 6  # key words; a longer phrase is a story, and would match nothing
-READ_TOGETHER = 110  # characters; about the longest remark that the reader was trained on
+READ_TOGETHER = 80  # characters; few of the remarks that the reader was trained on are longer
 _WISHES = {Mark.REQUIRED: Label.ONLY, Mark.PREFERRED: Label.PREFERS, Mark.ALSO_WANTED: Label.ALSO}
 
 
@@ -42,26 +42,40 @@ Change = Line | Lift | TakeBack | TooMuch
 
 def read_guidance(text: str) -> Iterator[Change]:
     """In the order written. What is not understood comes back as a `COULD_NOT` line."""
-    for sentences in _passages(text):
-        passage = " ".join(sentences)
-        spans, start = _join_options(passage, find_spans(passage)), 0
-        for part in (part for sentence in sentences for part in phrasings.CLAUSE_BREAK.split(sentence)):
-            start = passage.index(part, start) + len(part)
-            own, spans = [span for span in spans if span.start < start], [span for span in spans if span.start >= start]
-            clause = phrasings.CLOSING.sub("", phrasings.OPENING.sub("", part.strip()))
+    for passage, clauses in _passages(text):
+        spans = [_widen(passage, span) for span in _join_options(passage, find_spans(passage))]
+        for start, end in clauses:
+            clause = phrasings.CLOSING.sub("", phrasings.OPENING.sub("", passage[start:end].strip()))
             if not phrasings.PLEASANTRY.fullmatch(clause):
+                own = [span for span in spans if start < span.start + len(span.text) <= end]
                 yield from _read_clause(clause, own) or [Line(Label.COULD_NOT, f"“{clause}”")]
 
 
-def _passages(text: str) -> list[list[str]]:
-    """Short sentences are read together, as one may give the point of another: "We tried Jira. Never again."."""
-    passages: list[list[str]] = []
+def _passages(text: str) -> Iterator[tuple[str, list[Bounds]]]:
+    """Each sentence with the bounds of its clauses. A long one is read a few clauses at a time."""
     for sentence in split_sentences(text.replace("’", "'")):
         rule = unframe(" ".join(sentence.split())).rule
-        if not passages or len(" ".join([*passages[-1], rule])) > READ_TOGETHER:
-            passages.append([])
-        passages[-1].append(rule if rule.endswith((".", "!", "?", ",", ";", ":")) else f"{rule}.")
-    return passages
+        breaks = [at for found in phrasings.CLAUSE_BREAK.finditer(rule) for at in found.span()]
+        groups: list[list[Bounds]] = []
+        for start, end in zip([0, *breaks[1::2]], [*breaks[::2], len(rule)], strict=True):
+            if not groups or end - groups[-1][0][0] > READ_TOGETHER:
+                groups.append([])
+            groups[-1].append((start, end))
+        for group in groups:
+            first, last = group[0][0], group[-1][1]
+            passage = rule[first:last] if rule[first:last].endswith((".", "!", "?")) else f"{rule[first:last]}."
+            yield passage, [(start - first, end - first) for start, end in group]
+
+
+def _widen(passage: str, span: Span) -> Span:
+    """Adds the words that make a line read well and change no match: "in Leeds", "night shifts"."""
+    start, end = span.start, span.start + len(span.text)
+    if span.mark == Mark.REQUIRED and (before := re.search(r"\b(?:in|near) $", passage[:start], re.IGNORECASE)):
+        start = before.start() if span.text[0].isupper() else start
+    after = re.match(r" ([a-z]+s)\b(?! (?:me|us|for)\b)", passage[end:])
+    if after and span.mark in (Mark.UNWANTED, Mark.PREFERRED) and stem(after[1]) in phrasings.FILLERS:
+        end += after.end()
+    return Span(span.mark, start, passage[start:end])
 
 
 def _join_options(passage: str, spans: list[Span]) -> list[Span]:
@@ -118,7 +132,8 @@ def _read_span(span: Span, clause: str) -> list[Change]:
         return [Line(Label.NOT, option) for option in options]
     if span.mark == Mark.REQUIRED and implied:
         return [Line(Label.NOT, option) for option in implied]
-    return [Line(_WISHES[span.mark], " or ".join(options))] if options else []
+    hedged = span.mark == Mark.REQUIRED and phrasings.HEDGE.search(clause.partition(span.text)[0])
+    return [Line(Label.PREFERS if hedged else _WISHES[span.mark], " or ".join(options))] if options else []
 
 
 def alternatives(subject: str) -> list[str]:

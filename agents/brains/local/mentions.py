@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from agents.brains.local import times
 from agents.brains.local.kinds import kinds_named, phrases
+from agents.brains.local.phrasings import FILLERS
 from agents.brains.local.words import key_words, negated_terms, stem, terms, words
 from agents.brains.materials import Vector
 
@@ -28,12 +29,6 @@ _IMITATION = re.compile(
     r"|(?:(?<=oat )|(?<=soy )|(?<=soya )|(?<=almond ))milk|\bbutter(?= bean)|(?<=ginger )(?:beer|ale)",
     re.IGNORECASE,
 )
-_FILLERS = terms(
-    "allow accept take include involve use based friendly suitable available option place type food dish product item "
-    "area near real actual proper related role job class course lesson event venue brand model version work shift "
-    "suggestion idea recipe company firm service tool support access experience style person ppl requires offer come "
-    "pay eat buy create travel act size"
-)
 _LINKS = {"with", "who", "that", "which"}
 
 
@@ -50,9 +45,9 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode, loosely:
     denied = _denied(text)
     if lacking := negated_terms(subject):  # "gluten free" is met by a text that also denies gluten
         return lacking <= denied or any(kind.signs & phrases(text) for name, kind in kinds_named(subject) if "free" in name)
-    understood = terms(interest) | _FILLERS
+    understood = terms(interest) | FILLERS
     wanted = [word for word in key_words(subject) if stem(word) not in understood]
-    wanted = wanted or [word for word in key_words(subject) if stem(word) not in _FILLERS] or key_words(subject)
+    wanted = wanted or [word for word in key_words(subject) if stem(word) not in FILLERS] or key_words(subject)
     if set(words(subject)[1:-1]) & _LINKS:  # in "comes with delivery", the last word is the point
         wanted = wanted[-1:]
     if not wanted or any(stem(word) in denied for word in wanted):

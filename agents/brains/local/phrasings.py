@@ -2,6 +2,8 @@
 
 import re
 
+from agents.brains.local.words import terms
+
 _DROP = r"(?:never mind|forget|ignore|disregard|drop|remove|clear|scrap|scratch|undo|cancel)(?: about)?"
 
 CLAUSE_BREAK = re.compile(
@@ -35,6 +37,14 @@ LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 TAIL = re.compile(r"(?:\s+(?:ones?|stuff|things?|please|pls|only|now|again|or|and|of|to|in|on|for))+$", re.IGNORECASE)
+HEDGE = re.compile(r"\b(?:ideally|preferably|prefer|if possible)\b", re.IGNORECASE)
+# Words of a subject that a reply need not repeat.
+FILLERS = terms(
+    "allow accept take include involve use based friendly suitable available option place type food dish product item "
+    "area near real actual proper related role job class course lesson event venue brand model version work shift "
+    "suggestion idea recipe company firm service tool support access experience style person ppl requires offer come "
+    "pay eat buy create travel act size"
+)
 # What someone who says this of themselves does not want.
 TRAITS = {
     r"vegetarians?|veggie": "meat or fish",

@@ -4,6 +4,7 @@ import calendar
 import re
 
 from agents.brains.local import facts
+from agents.brains.local.phrasings import FILLERS
 from agents.brains.local.words import key_words, terms
 
 _MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
@@ -13,7 +14,7 @@ _MONTH = re.compile(rf"\b(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _
 _DAYTIME = re.compile(r"\bday ?time\b|\b(?:during|in) the day\b", re.IGNORECASE)
 _CLOCK = re.compile(r"(?<![\w£$€.])(\d\d?)(?:[.:](\d\d))? ?([ap])\.?m\b|\b(\d\d?):(\d\d)\b", re.IGNORECASE)
 _PARTS_OF_DAY = {"morning": (6, 11.9), "afternoon": (12, 16.9), "evening": (17, 23)}
-_TIME_WORDS = terms("day time week during early late class session event work suit shift slot start lesson month")
+_TIME_WORDS = FILLERS | terms("day time week month during early late session suit slot start")
 
 Stretch = tuple[float, float]
 

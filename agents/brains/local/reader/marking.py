@@ -7,12 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
+from agents.brains.local.reader import frames
 from agents.brains.local.reader.features import MARKS, WORD, Mark, cues, meanings, spelling
 from agents.brains.materials import Vector
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 # A wrong rule silences good replies, so a doubtful span is left unmarked, and the note says that it was not understood.
-SURE = 0.5
+SURE = 0.4
+SURE_TO_REQUIRE = 0.6
+FRAME_WEIGHT = 3.0
 
 Network = dict[str, Vector]
 
@@ -26,21 +29,28 @@ class Span:
 
 def find_spans(text: str) -> list[Span]:
     words = list(WORD.finditer(text))
+    plain = [word[0] for word in words if word[0][-1].isalnum()]
+    if not words or (len(plain) > 2 and not cues(plain).any()):  # not English
+        return []
     vocabulary, networks = _load()
-    spellings = [spelling(word[0]) for word in words]
-    if not any(word in vocabulary for word in spellings if word.isalpha()) and len(words) > 3:
-        return []  # not English
-    ids = [vocabulary.get(word, 0) for word in spellings]
+    ids = [vocabulary.get(spelling(word[0]), 0) for word in words]
     vectors, classes = meanings(text), cues([word[0] for word in words])
     chances = np.mean([_chances(network, vectors, ids, classes) for network in networks], axis=0)
     spans = []
     for marked, group in groupby(range(len(words)), key=lambda index: chances[index, 0] < 0.5):
         run = list(group)
-        votes = chances[run, 1:].sum(axis=0)
-        if marked and votes.max() >= SURE * votes.sum():
-            start, end = words[run[0]].start(), words[run[-1]].end()
-            spans.append(Span(MARKS[1 + int(votes.argmax())], start, text[start:end]))
+        start, end = words[run[0]].start(), words[run[-1]].end()
+        if marked and (mark := _decide(chances[run].mean(axis=0), text, start, end)) != Mark.NONE:
+            spans.append(Span(mark, start, text[start:end]))
     return spans
+
+
+def _decide(votes: Vector, text: str, start: int, end: int) -> Mark:
+    votes[0] = 0
+    if MARKS[int(votes.argmax())] in frames.ATTITUDES:
+        votes = votes * np.exp(FRAME_WEIGHT * frames.leanings(text, start, end))
+    mark = MARKS[int(votes.argmax())]
+    return mark if votes.max() >= (SURE_TO_REQUIRE if mark == Mark.REQUIRED else SURE) * votes.sum() else Mark.NONE
 
 
 def _chances(network: Network, vectors: Vector, ids: list[int], classes: Vector) -> Vector:

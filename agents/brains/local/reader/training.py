@@ -1,4 +1,4 @@
-"""Writes `weights.npz` afresh from `examples/` and `cues.txt`, in about ten minutes. Only this needs PyTorch.
+"""Writes the weights afresh from `examples/` and `cues.txt`, in about ten minutes. Only this needs PyTorch.
 
 pip install torch && lucid shell -c "from agents.brains.local.reader.training import train; train()"
 """
@@ -12,17 +12,22 @@ from typing import Any
 
 import numpy as np
 
+from agents.brains.local.reader import frames
 from agents.brains.local.reader.features import MARKS, WORD, cues, meanings, spelling
 from agents.brains.local.reader.marking import WEIGHTS
-from agents.brains.local.reader.variations import read_examples, unmark, vary
+from agents.brains.local.reader.variations import marked_parts, read_examples, unmark, vary
 from agents.brains.materials import Vector
+from network.encoder import DIMENSIONS, encode
 
-VARIATIONS = 2
+VARIATIONS = 3
+# Without the encoder's vectors, which is how remarks come under another encoder. They cost little to make.
+BARE_VARIATIONS = 4
 NETWORKS = 3
-EPOCHS = 10
+EPOCHS = 7
 BATCH = 32
-NARROWED, WORD_WIDTH, STATE = 64, 32, 72
-KNOWN_FROM = 5  # A rarer word is known by its vector and its cues alone.
+RIDGE = 0.2
+NARROWED, WORD_WIDTH, STATE = 64, 32, 80
+KNOWN_FROM = 10  # A rarer word is known by its vector and its cues alone.
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,11 @@ class Sample:
 
 def train() -> None:
     examples = read_examples()
-    varied = islice(vary(examples, random.Random(0)), VARIATIONS * len(examples))
-    fit([_sample(example) for example in [*(f"{example}." for example in examples), *varied]])
+    fit_frames(examples)
+    varied = vary(examples, random.Random(0))
+    encoded = [*(f"{example}." for example in examples), *islice(varied, VARIATIONS * len(examples))]
+    bare = islice(varied, BARE_VARIATIONS * len(examples))
+    fit([*(_sample(one, encoded=True) for one in encoded), *(_sample(one, encoded=False) for one in bare)])
 
 
 def fit(samples: list[Sample]) -> None:
@@ -48,10 +56,23 @@ def fit(samples: list[Sample]) -> None:
     np.savez_compressed(WEIGHTS, vocabulary=vocabulary, **stacks)
 
 
-def _sample(example: str) -> Sample:
+def fit_frames(examples: list[str]) -> None:
+    """Ridge regression from each blanked sentence to its mark."""
+    marks = {}
+    for example in examples:
+        text, _ = unmark(example)
+        marks |= {frames.frame(text, *at): mark for mark, *at in marked_parts(example) if mark in frames.ATTITUDES}
+    rows = np.hstack([encode(list(marks)), np.ones((len(marks), 1))])
+    targets = np.eye(len(MARKS))[[MARKS.index(mark) for mark in marks.values()]]
+    weights = np.linalg.solve(rows.T @ rows + RIDGE * np.eye(rows.shape[1]), rows.T @ targets)
+    np.save(frames.WEIGHTS, weights.astype(np.float32))
+
+
+def _sample(example: str, *, encoded: bool) -> Sample:
     text, marks = unmark(example)
     words = WORD.findall(text)
-    return Sample([spelling(word) for word in words], marks, cues(words), meanings(text))
+    vectors = meanings(text) if encoded else np.zeros((len(words), DIMENSIONS), dtype=np.float32)
+    return Sample([spelling(word) for word in words], marks, cues(words), vectors)
 
 
 def _fit_one(samples: list[Sample], ids: dict[str, int], seed: int) -> dict[str, Vector]:
@@ -72,10 +93,8 @@ def _fit_one(samples: list[Sample], ids: dict[str, int], seed: int) -> dict[str,
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 8e-3, total_steps=len(batches))
     for batch in batches:
-        words = torch.tensor([[ids.get(word, 0) * (chance.random() > 0.15) for word in one.spellings] for one in batch])
-        # Some remarks are shown without their vectors, which is how they come with another encoder.
-        vectors = torch.tensor(np.array([one.meanings * (chance.random() > 0.25) for one in batch], np.float32))
-        narrowed = network["narrow"](vectors)
+        words = torch.tensor([[ids.get(word, 0) * (chance.random() > 0.1) for word in one.spellings] for one in batch])
+        narrowed = network["narrow"](torch.tensor(np.array([one.meanings for one in batch], np.float32)))
         rows = [
             drop(narrowed + 0.3 * torch.randn_like(narrowed) * (narrowed != 0), 0.35),
             drop(network["words"](words), 0.2),

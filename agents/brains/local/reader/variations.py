@@ -23,19 +23,24 @@ _CLOSINGS = (
 
 
 def read_examples() -> list[str]:
+    """The plain ones come several times, as people use them most."""
     files = sorted(Path(__file__).with_name("examples").glob("*.txt"))
+    files += [file for file in files if file.stem == "plain"] * 2
     return [line for file in files for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def marked_parts(example: str) -> Iterator[tuple[Mark, int, int]]:
+    """Each mark, and where its words start and end in the plain text."""
+    for number, match in enumerate(_MARKED.finditer(example)):
+        start = match.start() - len("[-]") * number
+        yield Mark(match[1]), start, start + len(match[2])
 
 
 def unmark(example: str) -> tuple[str, list[int]]:
     """The plain text, and each word's mark as an index into MARKS."""
-    marks = _MARKED.sub(lambda match: "\0" * len(match[2]), example)
-    by_letter = [" "] * len(marks)
-    for number, match in enumerate(_MARKED.finditer(example)):
-        start = match.start() - 3 * number
-        by_letter[start : start + len(match[2])] = match[1] * len(match[2])
     text = _MARKED.sub(r"\2", example)
-    return text, [MARKS.index(Mark(by_letter[word.start()])) for word in WORD.finditer(text)]
+    by_letter = {at: mark for mark, start, end in marked_parts(example) for at in range(start, end)}
+    return text, [MARKS.index(by_letter.get(word.start(), Mark.NONE)) for word in WORD.finditer(text)]
 
 
 def vary(examples: Sequence[str], chance: random.Random) -> Iterator[str]:
@@ -52,8 +57,8 @@ def vary(examples: Sequence[str], chance: random.Random) -> Iterator[str]:
         if sort == "thing" and chance.random() < 0.12:
             sort = chance.choice(["things", "name", "time"])
         subject = chance.choice(subjects[sort]) if chance.random() < 0.75 else match[2]
-        if match[1] in "-=" and chance.random() < 0.06:
-            subject += f"] {chance.choice(['or', 'and'])} [{match[1]}{chance.choice(subjects[sort])}"
+        if match[1] in "-=+" and chance.random() < 0.07:
+            subject += f"] {chance.choice(['or', 'or', 'and'])} [{match[1]}{chance.choice(subjects[sort])}"
         return f"[{match[1]}{subject}]"
 
     def wish(example: str) -> str:
