@@ -9,7 +9,7 @@ from agents.brains.local.generality import unframe
 from agents.brains.local.limits import word_limit
 from agents.brains.local.note import Label, Line
 from agents.brains.local.reader import Mark, Span, find_spans
-from agents.brains.local.words import key_words, stem
+from agents.brains.local.words import key_words, stem, terms
 from network.passages import Bounds, split_sentences
 
 LONGEST_SUBJECT = 6  # key words; a longer phrase is a story, and would match nothing
@@ -107,13 +107,19 @@ def _read_clause(clause: str, spans: list[Span]) -> list[Change]:
         return [TakeBack()]
     if detail := details.demanded(clause):
         return [Line(Label.MUST_STATE, detail)]
-    readings = [_read_span(span, clause) for span in spans]
-    if any(readings):
-        return [change for reading in readings for change in reading] + (
-            [] if all(readings) else [Line(Label.COULD_NOT, f"all of “{clause}”")]
-        )
+    readings = {span.text: _read_span(span, clause) for span in spans}
+    if changes := [change for reading in readings.values() for change in reading]:
+        return changes + [Line(Label.COULD_NOT, f"“{part}”") for part in _left_over(clause, readings)]
     complaints = phrasings.TOO_MUCH.items()
     return [TooMuch(measure, clause) for measure, cue in complaints if re.search(cue, clause, re.IGNORECASE)]
+
+
+def _left_over(clause: str, readings: dict[str, list[Change]]) -> list[str]:
+    """The parts of a clause that gave no rule. They may be only a reason, but the note must not seem to follow them."""
+    used = terms(" ".join(subject for subject, reading in readings.items() if reading))
+    failed = [subject for subject, reading in readings.items() if not reading]
+    unread = [part for part in clause.split(", ") if " " in part and terms(part) and not terms(part) & used]
+    return unread + [subject for subject in failed if not any(subject in part for part in unread)]
 
 
 def _read_span(span: Span, clause: str) -> list[Change]:

@@ -8,10 +8,11 @@ from agents.brains.local.guidance import Lift, TakeBack, TooMuch, alternatives, 
 from agents.brains.local.mentions import Encode, same_subject
 from agents.brains.local.note import Label, Line, read_note, shorten, write_note
 from agents.brains.local.times import is_time
-from agents.brains.local.words import names, terms
+from agents.brains.local.words import names, negated_terms, terms
 from agents.brains.materials import Lesson, Reflect, Remark
 
 AKIN = 0.35
+BRIEF_INTEREST = 4  # terms; a longer one may mention a thing without asking for it
 # What knowhow can hold. It cannot widen a request, because no step that sends is shown it.
 RULES = (Label.ONLY, Label.NOT, *limits.LIMITS, Label.MUST_STATE, Label.PREFERS)
 _MARK_UP = re.compile(r"^ *#.*|^ *(?:[-*+>]|\d+[.)]) +|[*`]|\b_|_\b", re.MULTILINE)
@@ -32,7 +33,16 @@ def next_note(material: Reflect, encode: Encode) -> str:
     note = _Draft(lines, encode, _standing(material.knowhow, encode))
     for remark in material.remarks:
         note.take(remark)
-    return write_note([Line(Label.LOOKING_FOR, material.interest), *note.lines])
+    lines = [_unless_silencing(line, material.interest) for line in note.lines]
+    return write_note([Line(Label.LOOKING_FOR, material.interest), *lines])
+
+
+def _unless_silencing(line: Line, interest: str) -> Line:
+    """From "pineapple on pizza is a crime", `Not: pizza` would leave nothing of an interest in pizza toppings."""
+    single = len(terms(interest)) <= BRIEF_INTEREST and len(alternatives(interest)) == 1
+    if line.label == Label.NOT and single and terms(line.text) <= terms(interest) - negated_terms(interest):
+        return Line(Label.COULD_NOT, f"ruling out “{line.text}”, which is what this interest asks for")
+    return line
 
 
 def read_piece(body: str, encode: Encode) -> list[Line]:

@@ -36,11 +36,23 @@ _IDIOMS = {
 }
 _HEADCOUNT = re.compile(r"\b(?:sleeps?|seats?|holds?|of us|room for|people|capacity)\b", re.IGNORECASE)
 _OF_THE_CLOCK = re.compile(r"\b(?:before|after|until|till|earlier|later|by|past)\b", re.IGNORECASE)
+# Words that settle which way a limit goes, whatever else the sentence denies.
+_UPPER = re.compile(
+    r"\b(?:max(?:imum)?|tops|at (?:the )?(?:very )?(?:most|latest)|or (?:less|fewer|under|smaller|earlier))\b"
+    r"|^(?:under|below|less than|up to|within) \S+(?: \S+)?$",
+    re.IGNORECASE,
+)
+_LOWER = re.compile(
+    r"\b(?:minimum|at (?:the )?(?:very )?(?:least|earliest)|or (?:more|over|bigger|larger|later))\b", re.IGNORECASE
+)
 _NO_UNIT = {"", "a", "an", "per", "pcm", "pm", "pw", "each", "ish", "max", "or"}
 
 
 def word_limit(figure: str, *, upper: bool, clause: str) -> Line | None:
     """A bare number is a price, unless its clause speaks of heads or of the clock."""
+    around = next((part for part in re.split(r", | and ", clause) if figure in part), "")
+    if bool(_UPPER.search(around)) != bool(_LOWER.search(around)):
+        upper = bool(_UPPER.search(around))
     moment, amount = (Label.NOT_AFTER, Label.AT_MOST) if upper else (Label.NOT_BEFORE, Label.AT_LEAST)
     if times.dates(dated := times.capitalise_months(figure)):
         return Line(moment, dated)

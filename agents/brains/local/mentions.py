@@ -8,12 +8,14 @@ from itertools import pairwise
 from agents.brains.local import times
 from agents.brains.local.kinds import kinds_named, phrases
 from agents.brains.local.phrasings import FILLERS
+from agents.brains.local.relevance import without
 from agents.brains.local.words import key_words, negated_terms, stem, terms, words
 from agents.brains.materials import Vector
 
 Encode = Callable[[Sequence[str]], Vector]
 
 SYNONYM = 0.8  # Below this the encoder cannot tell a synonym from a sibling, such as wheat from rye.
+ABOUT = 0.4  # The same holds for a whole reply, once the interest is taken out.
 MISSPELT = 0.88
 DENIAL_REACH = 3
 _FREE = re.compile(
@@ -44,7 +46,9 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode, loosely:
         return bool(_FREE.search(text))
     denied = _denied(text)
     if lacking := negated_terms(subject):  # "gluten free" is met by a text that also denies gluten
-        return lacking <= denied or any(kind.signs & phrases(text) for name, kind in kinds_named(subject) if "free" in name)
+        return lacking <= denied or any(
+            kind.signs & phrases(text) for name, kind in kinds_named(subject) if "free" in name
+        )
     understood = terms(interest) | FILLERS
     wanted = [word for word in key_words(subject) if stem(word) not in understood]
     wanted = wanted or [word for word in key_words(subject) if stem(word) not in FILLERS] or key_words(subject)
@@ -55,7 +59,17 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode, loosely:
     affirmed = _affirmed(text, denied, subject, interest)
     missing = [word for word in (wanted[:1] if loosely else wanted) if stem(word) not in affirmed]
     others = [word for word in dict.fromkeys(key_words(text)) if stem(word) not in denied and word.isalpha()]
-    return all(_has_synonym(word, others, encode) for word in missing)
+    if all(_has_synonym(word, others, encode) for word in missing):
+        return True
+    # A shared word would make "third floor" look like "ground floor".
+    if (
+        terms(" ".join(wanted)) & terms(text)
+        or denied
+        or any(_denies(word, other) for word in wanted for other in others)
+    ):
+        return False
+    about, said, asked = encode([subject, text, interest])
+    return float(without(about, asked) @ without(said, asked)) >= ABOUT
 
 
 def _denied(text: str) -> set[str]:
@@ -80,15 +94,20 @@ def _has_synonym(word: str, others: list[str], encode: Encode) -> bool:
     others = [other for other in others if not _opposed(word, other)]
     if len(word) > 4 and any(SequenceMatcher(None, word, other).ratio() >= MISSPELT for other in others):
         return True
+    if any(word == f"{other}{other[-1]}es" for other in others):  # the stemmer misses "quizzes"
+        return True
     return bool(others) and float((encode(others) @ encode([word])[0]).max()) >= SYNONYM
 
 
 def _opposed(first: str, second: str) -> bool:
     """The encoder puts "furnished" beside "unfurnished", and "indoor" beside "outdoor"."""
+    rivals = bool(kinds_named(first) and kinds_named(second)) and not same_subject(first, second)
+    return rivals or _denies(first, second)
+
+
+def _denies(first: str, second: str) -> bool:
     short, long = sorted((first, second), key=len)
-    if long in (f"un{short}", f"non{short}", f"in{short}") or first.endswith("less") != second.endswith("less"):
-        return True
-    return bool(kinds_named(first) and kinds_named(second)) and not same_subject(first, second)
+    return long in (f"un{short}", f"non{short}", f"in{short}") or first.endswith("less") != second.endswith("less")
 
 
 def same_subject(first: str, second: str) -> bool:

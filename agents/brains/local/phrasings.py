@@ -1,4 +1,4 @@
-"""The set phrases of English guidance, which name no subject, and the words around a subject that are not part of it."""
+"""The set phrases of English guidance, which name no subject, and the words that surround one."""
 
 import re
 
@@ -15,7 +15,8 @@ CLAUSE_BREAK = re.compile(
 )
 OPENING = re.compile(
     r"^(?:(?:actually|please|ok|okay|oh|and|but|well|sorry|hmm|from now on|on second thoughts?|thanks|thank you"
-    r"|update|correction|now|yes|no(?=,)|(?:i've |i )?changed my mind|change of plan|(?:can|could) you|let's)\b[\s,:!]*)+",
+    r"|update|correction|now|yes|no(?=,)|(?:i've |i )?changed my mind|change of plan"
+    r"|(?:can|could) you|let's)\b[\s,:!]*)+",
     re.IGNORECASE,
 )
 CLOSING = re.compile(r"(?:,? (?:please|pls|thanks|thank you|though|actually))*[ .!?,]{0,20}$", re.IGNORECASE)
@@ -43,7 +44,7 @@ FILLERS = terms(
     "allow accept take include involve use based friendly suitable available option place type food dish product item "
     "area near real actual proper related role job class course lesson event venue brand model version work shift "
     "suggestion idea recipe company firm service tool support access experience style person ppl requires offer come "
-    "pay eat buy create travel act size"
+    "pay eat buy create travel act size teach speak handle"
 )
 # What someone who says this of themselves does not want.
 TRAITS = {
@@ -60,6 +61,6 @@ TRAITS = {
 # A subject with one of these is an opinion, or points at something said elsewhere. No reply would name it.
 VAGUE = re.compile(
     r"\b(?:what|this|it|them|too|sure|relevant|boring|interesting|right|bad|good|better|decent|nice"
-    r"|cheap\w*|affordable|expensive|pricey|far|close|closer|nearby|than|enough|luck)\b",
+    r"|cheap\w*|affordable|expensive|pricey|far|close|closer|nearby|than|enough|luck|reachable|human)\b",
     re.IGNORECASE,
 )

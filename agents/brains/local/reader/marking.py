@@ -36,18 +36,20 @@ def find_spans(text: str) -> list[Span]:
     ids = [vocabulary.get(spelling(word[0]), 0) for word in words]
     vectors, classes = meanings(text), cues([word[0] for word in words])
     chances = np.mean([_chances(network, vectors, ids, classes) for network in networks], axis=0)
+    marked = [chance < 0.5 for chance in chances[:, 0]]
+    for index in range(1, len(words) - 1):  # Both sides of an "or" are wanted or unwanted alike.
+        marked[index] |= words[index][0] == "or" and marked[index - 1] and marked[index + 1]
     spans = []
-    for marked, group in groupby(range(len(words)), key=lambda index: chances[index, 0] < 0.5):
+    for is_marked, group in groupby(range(len(words)), key=marked.__getitem__):
         run = list(group)
         start, end = words[run[0]].start(), words[run[-1]].end()
-        if marked and (mark := _decide(chances[run].mean(axis=0), text, start, end)) != Mark.NONE:
+        if is_marked and (mark := _decide(chances[run].mean(axis=0), text, start, end)) != Mark.NONE:
             spans.append(Span(mark, start, text[start:end]))
     return spans
 
 
 def _decide(votes: Vector, text: str, start: int, end: int) -> Mark:
-    votes[0] = 0
-    if MARKS[int(votes.argmax())] in frames.ATTITUDES:
+    if MARKS[1 + int(votes[1:].argmax())] in frames.ATTITUDES:
         votes = votes * np.exp(FRAME_WEIGHT * frames.leanings(text, start, end))
     mark = MARKS[int(votes.argmax())]
     return mark if votes.max() >= (SURE_TO_REQUIRE if mark == Mark.REQUIRED else SURE) * votes.sum() else Mark.NONE

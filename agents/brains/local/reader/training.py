@@ -1,4 +1,4 @@
-"""Writes the weights afresh from `examples/` and `cues.txt`, in about ten minutes. Only this needs PyTorch.
+"""Writes the weights afresh from `examples/` and `cues.txt`, in about a quarter of an hour. Only this needs PyTorch.
 
 pip install torch && lucid shell -c "from agents.brains.local.reader.training import train; train()"
 """
@@ -13,17 +13,18 @@ from typing import Any
 import numpy as np
 
 from agents.brains.local.reader import frames
-from agents.brains.local.reader.features import MARKS, WORD, cues, meanings, spelling
+from agents.brains.local.reader.features import MARKS, WORD, Mark, cues, meanings, spelling
 from agents.brains.local.reader.marking import WEIGHTS
 from agents.brains.local.reader.variations import marked_parts, read_examples, unmark, vary
+from agents.brains.local.words import key_words
 from agents.brains.materials import Vector
 from network.encoder import DIMENSIONS, encode
 
-VARIATIONS = 3
+VARIATIONS = 4
 # Without the encoder's vectors, which is how remarks come under another encoder. They cost little to make.
 BARE_VARIATIONS = 4
 NETWORKS = 3
-EPOCHS = 7
+EPOCHS = 8
 BATCH = 32
 RIDGE = 0.2
 NARROWED, WORD_WIDTH, STATE = 64, 32, 80
@@ -62,6 +63,9 @@ def fit_frames(examples: list[str]) -> None:
     for example in examples:
         text, _ = unmark(example)
         marks |= {frames.frame(text, *at): mark for mark, *at in marked_parts(example) if mark in frames.ATTITUDES}
+        if text == example:  # An aside teaches that its words are no subject.
+            blanks = (word.span() for word in WORD.finditer(text) if len(word[0]) > 3 and key_words(word[0]))
+            marks |= {frames.frame(text, *at): Mark.NONE for at in list(blanks)[-1:]}
     rows = np.hstack([encode(list(marks)), np.ones((len(marks), 1))])
     targets = np.eye(len(MARKS))[[MARKS.index(mark) for mark in marks.values()]]
     weights = np.linalg.solve(rows.T @ rows + RIDGE * np.eye(rows.shape[1]), rows.T @ targets)

@@ -92,7 +92,9 @@ def _sort_of(match: re.Match[str]) -> str:
 def _mistype(remark: str, chance: random.Random) -> str:
     if chance.random() < 0.25:
         remark = remark.replace("'", "")
-    if chance.random() < 0.12 and (places := [match.start() for match in re.finditer(r"(?<=[a-z]{2})[a-z]{2}", remark)]):
+    if chance.random() < 0.12 and (
+        places := [match.start() for match in re.finditer(r"(?<=[a-z]{2})[a-z]{2}", remark)]
+    ):
         at = chance.choice(places)
         remark = remark[:at] + chance.choice([remark[at + 1], remark[at + 1] + remark[at]]) + remark[at + 2 :]
     return remark

@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
+from agents.brains.local.guidance import read_guidance
+from agents.brains.local.note import Label, Line
 from agents.brains.materials import Remark
 from agents.brains.protocol import Reason
 from tests.agents.brains.local.stage import reflect, review
@@ -40,11 +42,23 @@ def test_the_note_reads_as_its_owner_would_put_it():
         (["Thanks, that was great!"], []),
         (["No luck there"], ["Could not act on: “No luck there”"]),
         (["only rye", "no nuts", "scrap that"], ["Only: rye"]),
+        (["at least 2 kg", "under 1 kg"], ["At most: 1 kg"]),
+        (["nothing before 9am"], ["Not before: 9am"]),
+        (["mon-wed only"], ["Only: Monday to Wednesday"]),
+        (["I'm vegetarian", "I'm no longer vegetarian"], []),
+        (["no seeds, the dentist was firm"], ["Not: seeds", "Could not act on: “the dentist was firm”"]),
+        (["no bread"], ["Could not act on: ruling out “bread”, which is what this interest asks for"]),
         (["Bitte nur Roggenbrot"], ["Could not act on: “Bitte nur Roggenbrot”"]),
     ],
 )
 def test_the_newest_guidance_wins_and_nothing_is_pretended(remarks, expected):
     assert rules(*remarks) == expected
+
+
+def test_plain_guidance_is_read_under_an_encoder_that_the_reader_was_not_trained_with(settings):
+    settings.LUCID_ENCODER = "another"
+
+    assert list(read_guidance("only rye, not wheat")) == [Line(Label.ONLY, "rye"), Line(Label.NOT, "wheat")]
 
 
 def test_a_disliked_finding_turns_away_its_like_and_no_other():
