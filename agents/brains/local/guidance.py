@@ -58,7 +58,7 @@ def _passages(text: str) -> Iterator[tuple[str, list[Bounds]]]:
         breaks = [at for found in phrasings.CLAUSE_BREAK.finditer(rule) for at in found.span()]
         groups: list[list[Bounds]] = []
         for start, end in zip([0, *breaks[1::2]], [*breaks[::2], len(rule)], strict=True):
-            if not groups or end - groups[-1][0][0] > READ_TOGETHER:
+            if not groups or end - groups[-1][0][0] > READ_TOGETHER or rule[:start].rstrip().endswith(";"):
                 groups.append([])
             groups[-1].append((start, end))
         for group in groups:

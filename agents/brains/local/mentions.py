@@ -58,6 +58,7 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode, loosely:
         return False
     affirmed = _affirmed(text, denied, subject, interest)
     missing = [word for word in (wanted[:1] if loosely else wanted) if stem(word) not in affirmed]
+    text = _IMITATION.sub("", text)
     others = [word for word in dict.fromkeys(key_words(text)) if stem(word) not in denied and word.isalpha()]
     if all(_has_synonym(word, others, encode) for word in missing):
         return True

@@ -1,7 +1,7 @@
 """When something is: on which days, at what time of day and in which months."""
 
-import calendar
 import re
+from datetime import date
 
 from agents.brains.local import facts
 from agents.brains.local.phrasings import FILLERS
@@ -61,7 +61,7 @@ def dates(text: str) -> list[Stretch]:
     """In days of the year. Without a day, "June" is the whole month."""
     found = []
     for month in (month for month in _MONTH.finditer(text) if month[0][0].isupper()):
-        start = sum(calendar.mdays[: _month_number(month[0])])
+        start = date(1, _month_number(month[0]), 1).toordinal() - 1
         day = re.search(r"\b(\d\d?)(?:st|nd|rd|th)?(?: of)? $", text[: month.start()]) or re.match(
             r" (?:the )?(\d\d?)(?:st|nd|rd|th)?\b", text[month.end() :]
         )

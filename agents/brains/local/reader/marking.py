@@ -52,7 +52,10 @@ def _decide(votes: Vector, text: str, start: int, end: int) -> Mark:
     if MARKS[1 + int(votes[1:].argmax())] in frames.ATTITUDES:
         votes = votes * np.exp(FRAME_WEIGHT * frames.leanings(text, start, end))
     mark = MARKS[int(votes.argmax())]
-    return mark if votes.max() >= (SURE_TO_REQUIRE if mark == Mark.REQUIRED else SURE) * votes.sum() else Mark.NONE
+    share = dict(zip(MARKS, votes / votes.sum(), strict=True))
+    if mark == Mark.REQUIRED and share[mark] < SURE_TO_REQUIRE:
+        return Mark.PREFERRED if share[mark] + share[Mark.PREFERRED] >= SURE_TO_REQUIRE else Mark.NONE
+    return mark if share[mark] >= SURE else Mark.NONE
 
 
 def _chances(network: Network, vectors: Vector, ids: list[int], classes: Vector) -> Vector:
@@ -60,8 +63,9 @@ def _chances(network: Network, vectors: Vector, ids: list[int], classes: Vector)
     rows = np.hstack([vectors @ network["narrow.weight"].T, network["words.weight"][ids], classes])
     states = np.hstack([_sweep(network, "l0", rows), _sweep(network, "l0_reverse", rows[::-1])[::-1]])
     scores = states @ network["mark.weight"].T + network["mark.bias"]
-    odds: Vector = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    chances: Vector = odds / odds.sum(axis=1, keepdims=True)
+    return chances
 
 
 def _sweep(network: Network, direction: str, rows: Vector) -> Vector:

@@ -59,14 +59,14 @@ def fit(samples: list[Sample]) -> None:
 
 def fit_frames(examples: list[str]) -> None:
     """Ridge regression from each blanked sentence to its mark."""
-    marks = {}
+    marks: dict[str, Mark] = {}
     for example in examples:
         text, _ = unmark(example)
         marks |= {frames.frame(text, *at): mark for mark, *at in marked_parts(example) if mark in frames.ATTITUDES}
         if text == example:  # An aside teaches that its words are no subject.
             blanks = (word.span() for word in WORD.finditer(text) if len(word[0]) > 3 and key_words(word[0]))
             marks |= {frames.frame(text, *at): Mark.NONE for at in list(blanks)[-1:]}
-    rows = np.hstack([encode(list(marks)), np.ones((len(marks), 1))])
+    rows = np.pad(encode(list(marks)), ((0, 0), (0, 1)), constant_values=1).astype(np.float64)
     targets = np.eye(len(MARKS))[[MARKS.index(mark) for mark in marks.values()]]
     weights = np.linalg.solve(rows.T @ rows + RIDGE * np.eye(rows.shape[1]), rows.T @ targets)
     np.save(frames.WEIGHTS, weights.astype(np.float32))
