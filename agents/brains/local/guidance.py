@@ -138,6 +138,8 @@ def _read_span(span: Span, clause: str) -> list[Change]:
         return [Line(Label.NOT, option) for option in options]
     if span.mark == Mark.REQUIRED and implied:
         return [Line(Label.NOT, option) for option in implied]
+    if span.mark == Mark.REQUIRED and len(terms(subject)) == 1 and terms(subject) <= phrasings.EMPTY_VERBS:
+        return []
     hedged = span.mark == Mark.REQUIRED and phrasings.HEDGE.search(clause.partition(span.text)[0])
     return [Line(Label.PREFERS if hedged else _WISHES[span.mark], " or ".join(options))] if options else []
 

@@ -53,6 +53,8 @@ def word_limit(figure: str, *, upper: bool, clause: str) -> Line | None:
     around = next((part for part in re.split(r", | and ", clause) if figure in part), "")
     if bool(_UPPER.search(around)) != bool(_LOWER.search(around)):
         upper = bool(_UPPER.search(around))
+    elif re.search(r"\b(?:room|space|enough|seats) for\b", around, re.IGNORECASE) and _HEADCOUNT.search(around):
+        upper = False
     moment, amount = (Label.NOT_AFTER, Label.AT_MOST) if upper else (Label.NOT_BEFORE, Label.AT_LEAST)
     if times.dates(dated := times.capitalise_months(figure)):
         return Line(moment, dated)

@@ -8,14 +8,12 @@ from itertools import pairwise
 from agents.brains.local import times
 from agents.brains.local.kinds import kinds_named, phrases
 from agents.brains.local.phrasings import FILLERS
-from agents.brains.local.relevance import without
 from agents.brains.local.words import key_words, negated_terms, stem, terms, words
 from agents.brains.materials import Vector
 
 Encode = Callable[[Sequence[str]], Vector]
 
 SYNONYM = 0.8  # Below this the encoder cannot tell a synonym from a sibling, such as wheat from rye.
-ABOUT = 0.4  # The same holds for a whole reply, once the interest is taken out.
 MISSPELT = 0.88
 DENIAL_REACH = 3
 _FREE = re.compile(
@@ -31,6 +29,12 @@ _IMITATION = re.compile(
     r"|(?:(?<=oat )|(?<=soy )|(?<=soya )|(?<=almond ))milk|\bbutter(?= bean)|(?<=ginger )(?:beer|ale)",
     re.IGNORECASE,
 )
+_SIDES = """
+male/female men/women man/woman boys/girls north/south/east/west northern/southern/eastern/western matte/glossy
+left/right hot/cold soft/hard single/double upstairs/downstairs public/private internal/external manual/automatic
+analogue/digital formal/informal/casual import/export buy/sell buyer/seller
+"""
+_OPPOSITES = [set(sides.split("/")) for sides in _SIDES.split()]
 _LINKS = {"with", "who", "that", "which"}
 
 
@@ -60,17 +64,7 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode, loosely:
     missing = [word for word in (wanted[:1] if loosely else wanted) if stem(word) not in affirmed]
     text = _IMITATION.sub("", text)
     others = [word for word in dict.fromkeys(key_words(text)) if stem(word) not in denied and word.isalpha()]
-    if all(_has_synonym(word, others, encode) for word in missing):
-        return True
-    # A shared word would make "third floor" look like "ground floor".
-    if (
-        terms(" ".join(wanted)) & terms(text)
-        or denied
-        or any(_denies(word, other) for word in wanted for other in others)
-    ):
-        return False
-    about, said, asked = encode([subject, text, interest])
-    return float(without(about, asked) @ without(said, asked)) >= ABOUT
+    return all(_has_synonym(word, others, encode) for word in missing)
 
 
 def _denied(text: str) -> set[str]:
@@ -103,7 +97,7 @@ def _has_synonym(word: str, others: list[str], encode: Encode) -> bool:
 def _opposed(first: str, second: str) -> bool:
     """The encoder puts "furnished" beside "unfurnished", and "indoor" beside "outdoor"."""
     rivals = bool(kinds_named(first) and kinds_named(second)) and not same_subject(first, second)
-    return rivals or _denies(first, second)
+    return rivals or any({first, second} <= sides for sides in _OPPOSITES) or _denies(first, second)
 
 
 def _denies(first: str, second: str) -> bool:

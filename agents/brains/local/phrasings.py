@@ -34,7 +34,7 @@ TAKE_BACK = re.compile(rf"{_DROP} (?:that|(?:my|the|that) last \w+)|(?:i )?take 
 TOO_MUCH = {"money": r"too (?:expensive|dear|pricey|costly)", "distance": r"too far", "duration": r"too (?:long|slow)"}
 LEAD_IN = re.compile(
     r"^(?:(?:any(?:thing|where)?|some(?:thing|where)?|things|ones?|stuff|those|that|which|about|with|to|be|of|or|and"
-    r"|more|another|my|our)\s+)+",
+    r"|more|another|my|our|(?:an? )?(?:total|complete|absolute))\s+)+",
     re.IGNORECASE,
 )
 TAIL = re.compile(r"(?:\s+(?:ones?|stuff|things?|please|pls|only|now|again|or|and|of|to|in|on|for))+$", re.IGNORECASE)
@@ -46,6 +46,7 @@ FILLERS = terms(
     "suggestion idea recipe company firm service tool support access experience style person ppl requires offer come "
     "pay eat buy create travel act size teach speak handle"
 )
+EMPTY_VERBS = terms("come take allow accept include offer handle work")
 # What someone who says this of themselves does not want.
 TRAITS = {
     r"vegetarians?|veggie": "meat or fish",

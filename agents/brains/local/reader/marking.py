@@ -49,7 +49,8 @@ def find_spans(text: str) -> list[Span]:
 
 
 def _decide(votes: Vector, text: str, start: int, end: int) -> Mark:
-    if MARKS[1 + int(votes[1:].argmax())] in frames.ATTITUDES:
+    votes[0] = 0
+    if MARKS[int(votes.argmax())] in frames.ATTITUDES:
         votes = votes * np.exp(FRAME_WEIGHT * frames.leanings(text, start, end))
     mark = MARKS[int(votes.argmax())]
     share = dict(zip(MARKS, votes / votes.sum(), strict=True))

@@ -16,7 +16,6 @@ from agents.brains.local.reader import frames
 from agents.brains.local.reader.features import MARKS, WORD, Mark, cues, meanings, spelling
 from agents.brains.local.reader.marking import WEIGHTS
 from agents.brains.local.reader.variations import marked_parts, read_examples, unmark, vary
-from agents.brains.local.words import key_words
 from agents.brains.materials import Vector
 from network.encoder import DIMENSIONS, encode
 
@@ -63,9 +62,6 @@ def fit_frames(examples: list[str]) -> None:
     for example in examples:
         text, _ = unmark(example)
         marks |= {frames.frame(text, *at): mark for mark, *at in marked_parts(example) if mark in frames.ATTITUDES}
-        if text == example:  # An aside teaches that its words are no subject.
-            blanks = (word.span() for word in WORD.finditer(text) if len(word[0]) > 3 and key_words(word[0]))
-            marks |= {frames.frame(text, *at): Mark.NONE for at in list(blanks)[-1:]}
     rows = np.pad(encode(list(marks)), ((0, 0), (0, 1)), constant_values=1).astype(np.float64)
     targets = np.eye(len(MARKS))[[MARKS.index(mark) for mark in marks.values()]]
     weights = np.linalg.solve(rows.T @ rows + RIDGE * np.eye(rows.shape[1]), rows.T @ targets)

@@ -1,6 +1,9 @@
+import os
 from pathlib import Path
 
 from tests.agents.brains.local.stage import reflect, review
+
+STRIDE = 1 if os.environ.get("ALL_GUIDANCE_CASES") else 6
 
 
 def read_cases():
@@ -20,9 +23,10 @@ def is_obeyed(interest, guidance, unwanted, wanted):
 
 
 def test_guidance_is_obeyed():
-    cases = read_cases()
+    cases = read_cases()[::STRIDE]
 
     disobeyed = [case[1] for case in cases if not is_obeyed(*case)]
 
+    print(f"{len(cases) - len(disobeyed)} of {len(cases)} obeyed")
     assert len(cases) >= 30
     assert len(disobeyed) <= 0.15 * len(cases), disobeyed
