@@ -1,5 +1,6 @@
 """Runs the reader: small two-way LSTMs over the encoder's word vectors, whose verdicts are averaged."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -16,6 +17,7 @@ WEIGHTS = Path(__file__).with_name("weights.npz")
 SURE = 0.4
 SURE_TO_REQUIRE = 0.6
 FRAME_WEIGHT = 3.0
+_TAG = re.compile(r"</?[a-z][^<>]*>", re.IGNORECASE)
 
 Network = dict[str, Vector]
 
@@ -30,7 +32,8 @@ class Span:
 def find_spans(text: str) -> list[Span]:
     words = list(WORD.finditer(text))
     plain = [word[0] for word in words if word[0][-1].isalnum()]
-    if not words or (len(plain) > 2 and not cues(plain).any()):  # not English
+    foreign = len(plain) > 2 and not cues(plain).any()
+    if not words or foreign or _TAG.search(text):  # It was trained on English prose alone, and would guess.
         return []
     vocabulary, networks = _load()
     ids = [vocabulary.get(spelling(word[0]), 0) for word in words]
