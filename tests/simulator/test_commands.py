@@ -70,10 +70,7 @@ def test_a_submitted_user_is_found_again_and_a_refusal_names_its_cause(lucid):
         submit(lucid, "--input=Honey is ready.", "--kind=human")
 
 
-MISSED = pytest.mark.xfail(reason="The local brain misses this addition.", raises=AssertionError)
-
-
-@pytest.mark.parametrize("name", ["pottery", "bike-repair", pytest.param("team-offsite", marks=MISSED)])
+@pytest.mark.parametrize("name", ["pottery", "bike-repair", "team-offsite"])
 def test_additions_and_corrections_are_reported_but_restatements_and_noise_are_not(lucid, name):
     person, experiment = lucid.register("person", "Person"), read_experiments()[name]
     for phase in ("setup", "baseline", "refinement", "revision"):

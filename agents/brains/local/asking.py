@@ -25,7 +25,7 @@ _PLEA = re.compile(
     | \bif\ {_SOMEONE}\ (?:knows|has|hears|can|could)\b
     | \b(?:please|pls|plz)\ (?:help|advi[sc]e|tell|share|suggest|guide|let\ me\ know)\b
     | \b(?:send|tell|point)\ me\b | \bwanted:
-    | \b(?:no\ (?:idea|clue)\ (?:why|how|what|where)|out\ of\ ideas|no\ luck|haven'?t\ found|yet\ to\ find
+    | \b(?:(?<!had\ )no\ (?:idea|clue)\ (?:why|how|what|where)|out\ of\ ideas|no\ luck|haven'?t\ found|yet\ to\ find
         |same\ (?:question|boat)|following\ (?:this|in\ case))\b""",
     re.IGNORECASE | re.VERBOSE,
 )

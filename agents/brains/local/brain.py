@@ -9,17 +9,18 @@ from agents.brains.local.aspects import nearest_part
 from agents.brains.local.knowhow import lessons_in
 from agents.brains.local.learning import next_note, with_knowhow
 from agents.brains.local.note import Label, read_note
-from agents.brains.local.novelty import compare
-from agents.brains.local.relevance import Bar
+from agents.brains.local.novelty import Novelty, compare, follows_up
+from agents.brains.local.relevance import MOST_GAP_EFFECT, Bar
 from agents.brains.local.wishes import Wishes
 from agents.brains.local.words import terms
 from agents.brains.materials import Answer, Ask, Passage, Prepare, Reflect, Review, Source, Vector
 from agents.brains.protocol import Reason, Tools, Usage
 from network.encoder import encode
+from network.nearest import FLOOR
 
 OFFERS_PER_MESSAGE = 3
-# A peer sends what falls just short, because the asker's preferences, which it cannot see, may tip it.
-ANSWER_SLACK = 0.02
+# A peer sends what falls just short, because what only the asker's agent can weigh may tip it.
+ANSWER_SLACK = 0.04
 
 
 class LocalBrain:
@@ -49,7 +50,8 @@ class LocalBrain:
     def answer(self, material: Answer, tools: Tools) -> None:
         bar = Bar(material.request.text, material.request.vector, material.crowd, material.network_offers)
         margins = {offer.id: bar.margin(offer.text, offer.vector) for offer in material.offers}
-        chosen = sorted((key for key in margins if margins[key] >= -ANSWER_SLACK), key=lambda key: -margins[key])
+        worth = [one.id for one in material.offers if _worth_sending(one, margins[one.id], bar, material.request)]
+        chosen = sorted(worth, key=lambda key: -margins[key])
         if not chosen:
             tools.finish_without_action(reason=Reason.IRRELEVANT)
         for start in range(0, len(chosen), OFFERS_PER_MESSAGE):
@@ -70,8 +72,7 @@ class LocalBrain:
             novelty = compare(source, findings, request)
             if novelty.restates:
                 result = tools.report_finding(source_ids=[source.id], restates=novelty.restates.id)
-            # Whoever was told "Tuesdays" must hear "moved to Thursdays", above all if Thursdays do not suit.
-            elif not novelty.announces_change and (reason := _objection(source, bars, wishes, request)):
+            elif reason := self._objection(source, novelty, bars, wishes, request, findings):
                 result = tools.finish_without_action(reason=reason, message_ids=[source.id])
             else:
                 part = nearest_part(material.interest, source.vector, self._encode)
@@ -83,18 +84,48 @@ class LocalBrain:
             if not result.ok:
                 tools.finish_without_action(reason=Reason.ALREADY_KNOWN, message_ids=[source.id])
 
+    def _objection(
+        self,
+        source: Source,
+        novelty: Novelty,
+        bars: list[Bar],
+        wishes: Wishes,
+        request: Passage,
+        findings: list[Passage],
+    ) -> Reason | None:
+        # Whoever was told "Tuesdays" must hear "moved to Thursdays", above all if Thursdays do not suit.
+        if novelty.announces_change:
+            return None
+        # "Try the print shop" shares no meaning with the request, but a person who had read it thought that it helps.
+        if source.written_for_request:
+            return Reason.RULED_OUT if wishes.rule_out(source.text) else None
+        margin, bar = max(((bar.margin(source.text, source.vector), bar) for bar in bars), key=lambda pair: pair[0])
+        answered = wishes.under(Label.MORE_LIKE) or len(findings) > len(wishes.under(Label.LESS_LIKE))
+        # A feed has too many entries for each to be given the benefit of the doubt.
+        if answered and source.author != "feed":
+            margin += bar.answered_relief
+        lean = wishes.lean(source, request.vector)
+        if novelty.extends:
+            margin = max(margin, 0.0)
+        # The encoder runs only where it could change the outcome, and never against what the user said they like.
+        elif -MOST_GAP_EFFECT <= margin + lean < (0 if lean > 0 else MOST_GAP_EFFECT):
+            margin += bar.completeness(source.vector, self._encode)
+        if margin + lean >= 0:
+            return Reason.RULED_OUT if wishes.rule_out(source.text) else None
+        if margin >= 0:
+            return Reason.RULED_OUT
+        return Reason.ONLY_ASKING if asking_share(source.text) > 0.5 else Reason.IRRELEVANT
+
     def _encode(self, texts: Sequence[str]) -> Vector:
         self.usage.model_calls += 1
         return encode(texts)
 
 
-def _objection(source: Source, bars: list[Bar], wishes: Wishes, request: Passage) -> Reason | None:
-    # "Try the print shop" shares no meaning with the request, but a person who had read it thought that it helps.
-    if source.written_for_request:
-        return Reason.RULED_OUT if wishes.rule_out(source.text) else None
-    margin = max(bar.margin(source.text, source.vector) for bar in bars)
-    if margin + wishes.lean(source, request.vector) >= 0:
-        return Reason.RULED_OUT if wishes.rule_out(source.text) else None
-    if margin >= 0:
-        return Reason.RULED_OUT
-    return Reason.ONLY_ASKING if asking_share(source.text) > 0.5 else Reason.IRRELEVANT
+def _worth_sending(offer: Passage, margin: float, bar: Bar, request: Passage) -> bool:
+    """A peer cannot see the asker's findings, so it goes by whether there may be one."""
+    if margin >= -ANSWER_SLACK:
+        return True
+    # "The Corn Hall's class has moved" is barely near the request that the Corn Hall answered.
+    near = float(offer.vector @ request.vector) >= FLOOR
+    follows = margin >= -ANSWER_SLACK - bar.answered_relief or (near and follows_up(offer.text))
+    return follows and bar.may_be_answered(offer.vector)

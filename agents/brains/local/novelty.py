@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from agents.brains.local import facts
 from agents.brains.local.asking import asking_share
 from agents.brains.local.relevance import without
-from agents.brains.local.words import COMMON, names, negated_terms, terms
+from agents.brains.local.words import COMMON, key_words, names, negated_terms, stem, terms
 from agents.brains.materials import Passage, Source, Vector
 from network.passages import split_sentences
 
 SAME = 0.72
 RELATED = 0.6
+RELATED_BY_NAME = 0.4
 SHARED_TERMS_WEIGHT = 1.2
 ADDED_SENTENCE_TERMS = 4
 REPEATED_SHARE = 0.7
@@ -30,6 +31,9 @@ _ADDITION = re.compile(
     re.IGNORECASE,
 )
 _STREETS = terms("road street lane avenue square")
+# "A weekend" and "daily" are as often turns of phrase.
+_NAMED_DAYS = terms(" ".join(facts.WEEKDAYS + facts.WEEKEND))
+_OPENING_NAME = re.compile(r"^[A-Z]\w+(?= (?:is|has|can|does|also|no\b))")
 _LINK = re.compile(r"https?://\S+[\w/]")
 
 
@@ -37,20 +41,32 @@ _LINK = re.compile(r"https?://\S+[\w/]")
 class Novelty:
     restates: Passage | None = None  # the closest finding to which the source adds nothing
     announces_change: bool = False  # says outright that a finding no longer holds
+    extends: bool = False  # says outright that there is more to what a finding tells of
 
 
 def compare(source: Source, findings: Sequence[Passage], request: Passage) -> Novelty:
     ranked = sorted(((_likeness(source, finding, request), finding) for finding in findings), key=lambda pair: -pair[0])
-    changed = False
+    changed = extends = False
     for likeness, finding in ranked:
         new, old = source.text.replace("’", "'"), finding.text.replace("’", "'")
-        if likeness < RELATED or _names_another(new, old, request.text) or asking_share(new) > asking_share(old) + 0.5:
+        related = likeness >= (RELATED_BY_NAME if _capitalised(new) & _capitalised(old) else RELATED)
+        if not related or _names_another(new, old, request.text) or asking_share(new) > asking_share(old) + 0.5:
             continue
         if _CHANGE.search(new) and not _CHANGE.search(old):
             changed = True
         elif likeness >= SAME and not _contradicts(new, old) and not _adds(new, old):
             return Novelty(restates=finding)
-    return Novelty(announces_change=changed)
+        elif _ADDITION.search(new):
+            extends = True
+    return Novelty(announces_change=changed, extends=extends)
+
+
+def follows_up(text: str) -> bool:
+    """Whether the wording changes or adds to what was said of a named place or product."""
+    plain = text.replace("’", "'")
+    if not (_CHANGE.search(plain) or _ADDITION.search(plain)):
+        return False
+    return bool(names(plain) - _NAMED_DAYS or terms(" ".join(_OPENING_NAME.findall(plain))))
 
 
 def _likeness(source: Source, finding: Passage, request: Passage) -> float:
@@ -64,6 +80,11 @@ def _likeness(source: Source, finding: Passage, request: Passage) -> float:
 
 def _cosine_beyond(first: Vector, second: Vector, subject: Vector) -> float:
     return float(without(first, subject) @ without(second, subject))
+
+
+def _capitalised(text: str) -> set[str]:
+    """Unlike `names`, this takes in a sentence's first word, which is where a follow-up puts its subject."""
+    return terms(" ".join(re.findall(r"\b[A-Z]\w+", text))) - _NAMED_DAYS - _STREETS
 
 
 def _names_another(new: str, old: str, request: str) -> bool:
@@ -88,15 +109,19 @@ def _contradicts(new: str, old: str) -> bool:
 def _adds(new: str, old: str) -> bool:
     if set(_LINK.findall(new)) - set(_LINK.findall(old)):
         return True
-    if (_figures(new)["money"] and not _figures(old)) or (facts.days(new) and not facts.days(old)):
+    if (_figures(new)["money"] and not _figures(old)) or (terms(new) & _NAMED_DAYS and not facts.days(old)):
         return True
     known = terms(old)
+    # Figures have been compared as figures, so spelling one out brings no new term.
+    spelled = {stem(word) for word in key_words(new) if any(facts.amounts(word))}
     sentences = split_sentences(new)
     if any(_ADDITION.search(sentence) and len(terms(sentence) - known) >= 2 for sentence in sentences):
         return True
     # A paraphrase changes the words throughout. Keeping the old words and bringing several more says more.
     kept = len(known & terms(new)) / max(len(known), 1)
-    return kept >= REPEATED_SHARE and any(len(terms(part) - known) >= ADDED_SENTENCE_TERMS for part in sentences)
+    longer = len(sentences) > 1 or len(terms(new) - spelled) > len(known) + 1
+    brought = max((len(terms(sentence) - known - spelled) for sentence in sentences), default=0)
+    return kept >= REPEATED_SHARE and longer and brought >= ADDED_SENTENCE_TERMS
 
 
 def _figures(text: str) -> defaultdict[str, set[float]]:

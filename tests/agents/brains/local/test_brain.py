@@ -3,7 +3,8 @@ import itertools
 import pytest
 
 from agents.brains.local import LocalBrain, load_reference
-from agents.brains.materials import Answer, Ask, Prepare
+from agents.brains.local.relevance import Bar
+from agents.brains.materials import Answer, Ask, Prepare, Remark
 from agents.brains.protocol import Reason
 from tests.agents.brains.local.stage import Recorder, answer, crowd_of, passages, reflect, review
 
@@ -82,6 +83,33 @@ def test_many_true_answers_do_not_silence_each_other():
 def test_what_would_pass_alone_must_stand_out_from_a_crowd():
     assert answer(BREAD, BAKERY, crowd=(0.51,)) == [BAKERY]
     assert answer(BREAD, BAKERY, crowd=(0.7, 0.65, 0.6, *[0.5] * 27)) == []
+
+
+def crowd_leaving(interest, note, *, margin):
+    """A crowd of the level at which the note has just that margin."""
+    request, passage = passages(interest, note)
+    crowds = [(0.9, *[level / 200] * 29) for level in range(30, 140)]
+    bars = {crowd: Bar(interest, request.vector, crowd, 100) for crowd in crowds}
+    return min(crowds, key=lambda crowd: abs(bars[crowd].margin(note, passage.vector) - margin))
+
+
+def test_a_finding_lowers_the_bar_for_a_second_answer_unless_it_was_not_useful():
+    second = "The Polish deli gets fresh rye bread in every morning."
+    crowd = crowd_leaving(BREAD, second, margin=-0.018)
+    disliked = reflect(BREAD, Remark("", "not-useful", BAKERY))
+
+    assert not review(BREAD, second, crowd=crowd).findings
+    assert review(BREAD, second, crowd=crowd, findings=[BAKERY]).findings
+    assert not review(BREAD, second, crowd=crowd, findings=[BAKERY], note=disliked).findings
+
+
+def test_of_two_passages_at_the_bar_the_one_that_ignores_a_word_of_the_request_fails():
+    interest = "Who sells goat's milk?"
+    whole = "The smallholding on the hill has fresh milk from its own nanny goats."
+    part = "A farmer on the hill sells young goats and lambs."
+
+    assert review(interest, whole, crowd=crowd_leaving(interest, whole, margin=0.015)).findings
+    assert not review(interest, part, crowd=crowd_leaving(interest, part, margin=0.015)).findings
 
 
 @pytest.mark.parametrize(
