@@ -24,7 +24,9 @@ FAINT = 0.3
 FEW_FAINT = (0, 2)
 BECOMES_A_CROWD = (6, 12)
 NEAR_THE_BEST = 0.18
-# The same holds for every passage while the whole network has only a few offers. The signals that only serve to
+# How far that counts, by the network's offers. Among a few dozen, a thin crowd has merely not gathered yet.
+LONE_COUNTS = ((5, 10, 30, 60), (1, 0, 0, 1))
+# Chance matches are also rare while the whole network has only a few offers. The signals that only serve to
 # sift chance matches, a passage's place in the crowd and its completeness, come in as this relief goes.
 YOUNG_RELIEF = 0.11
 YOUNG = (5, 30)
@@ -74,7 +76,7 @@ class Bar:
         level = crowd[CROWD_RANK - 1] if len(crowd) >= CROWD_RANK else 0.0
         self._height = BASE + CROWD_WEIGHT * max(level, background)
         relief = np.interp(sum(cosine < FAINT for cosine in crowd[1:]), FEW_FAINT, (LONE_RELIEF, 0))
-        self._relief = float(relief * np.interp(len(crowd), BECOMES_A_CROWD, (1, 0)))
+        self._relief = float(relief * np.interp(len(crowd), BECOMES_A_CROWD, (1, 0)) * np.interp(offers, *LONE_COUNTS))
         self._maturity = float(np.interp(offers, YOUNG, (0, 1)))
         self._relief_from = max(crowd, default=0.0) - NEAR_THE_BEST
         self._density = float(np.interp(level, (SPARSE, DENSE), (0, 1)))

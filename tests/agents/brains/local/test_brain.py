@@ -85,6 +85,16 @@ def test_what_would_pass_alone_must_stand_out_from_a_crowd():
     assert answer(BREAD, BAKERY, crowd=(0.7, 0.65, 0.6, *[0.5] * 27)) == []
 
 
+def test_being_the_only_one_near_counts_for_nothing_while_a_crowd_has_yet_to_gather():
+    request, note = passages("I need someone to fix my bicycle", "The workshop by the canal trued my wheel.")
+    crowd = (float(request.vector @ note.vector),)
+    tiny, growing, large = (
+        Bar(request.text, request.vector, crowd, offers).margin(note.text, note.vector) for offers in (1, 20, 100)
+    )
+
+    assert tiny == large > growing + 0.1
+
+
 def crowd_leaving(interest, note, *, margin):
     """A crowd of the level at which the note has just that margin."""
     request, passage = passages(interest, note)
