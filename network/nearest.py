@@ -30,7 +30,8 @@ _LATECOMERS = f"""ARRAY(
         ORDER BY cosine DESC LIMIT {ROWS_PER_SEARCH}
     ) late GROUP BY user_id
 )"""
-_SOME_OFFERS = "SELECT count(*) FROM (SELECT FROM network_offer WHERE NOT withdrawn LIMIT %s) AS some_offers"
+# An offer joins the crowds only when it is matched.
+_SOME_OFFERS = "SELECT count(*) FROM (SELECT FROM network_offer WHERE matched AND NOT withdrawn LIMIT %s) AS offers"
 _ANSWERABLE = f"""
     SELECT {_REQUEST}, {_LATECOMERS}, ({_SOME_OFFERS}) FROM network_request r JOIN network_mailbox m USING (user_id)
     WHERE r.event_id = %s AND r.vector IS NOT NULL AND m.active
