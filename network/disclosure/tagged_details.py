@@ -28,7 +28,9 @@ LIKELY, SURE, CERTAIN, NEVER = 0.5, 0.8, 0.97, 2.0
 # A detail reaches as far as its words have this chance.
 POSSIBLE = 0.25
 
-_PRICE = re.compile(r",? (?:for )?[£$€₹]")
+# A price, or a new sentence after a word that is too long to be an abbreviation.
+_AFTER_AN_ADDRESS = re.compile(r",? (?:for )?[£$€₹]|(?<=[a-z]{4})\. (?=[A-Z][a-z])")
+_MEASURE_OR_TIME = re.compile(r"\d{1,3}(?:-[a-z]{3,}){1,2}|[a-z ]*\d\d?[.:]\d\d[a-z ]*")
 _EDGES = " \t\n.,;:?()[]\"'’“”-–—"
 
 
@@ -39,8 +41,8 @@ def find_tagged_details(text: str, tagged: Tagged, found: Sequence[Cut]) -> Iter
         chances = tagged.chance_of(*family)
         for run in tagged.runs(chances, POSSIBLE):
             start, end = _whole_words(text, *tagged.span(run))
-            if family == ("address",) and (price := _PRICE.search(text, start, end)):
-                end = price.start()
+            if family == ("address",) and (after := _AFTER_AN_ADDRESS.search(text, start, end)):
+                end = after.start()
             known = cuts_within(found, start, end)
             label = max(family, key=lambda label: tagged.chance_of(label)[run].sum())
             if cuts_within(links, start, end) or (known and label != "address" and known[0].kind != PASSWORD):
@@ -70,10 +72,12 @@ def _certainty_needed(label: str, words: str) -> float:
     if label == "address":
         if len(words.split()) < 2 or len(content_words(words)) < 2 or not re.search(r"[^\W\d]{3}", words):
             return NEVER
-        return LIKELY if digits and len(words.split()) > 2 else SURE
+        return LIKELY if digits and len(words.split()) > 2 else SURE if digits else CERTAIN
     if label == "sum":
         return LIKELY if digits and is_large(words) else NEVER
     if len(words) < 4 or not content_words(words):
+        return NEVER
+    if label in ("reference", "contact") and _MEASURE_OR_TIME.fullmatch(words):
         return NEVER
     if digits > 1 and len(words) >= 8 and " " not in words:
         return LIKELY

@@ -10,7 +10,6 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from network.disclosure.tagger import READER
 from network.disclosure.vocabulary import DATA
 from network.encoder import encode, encoder_name
 from network.encoder.store import fetch_model
@@ -77,8 +76,6 @@ def fit_topics(encoder: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
 
 
 def _fit(path: Path) -> None:
-    # `lucid fetch_models` comes through here, and must leave nothing for a worker to download.
-    fetch_model(READER)
     groups = [file.read_text(encoding="utf-8").splitlines() for file in EXAMPLES]
     examples = encode([clause for group in groups for clause in group])
     targets = np.repeat(np.eye(len(groups), len(KINDS)), [len(group) for group in groups], axis=0)

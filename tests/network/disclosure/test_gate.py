@@ -115,3 +115,13 @@ def test_removals_are_substrings_in_order_and_no_term_leaves(words):
         position = text.index(removal.text, position) + len(removal.text)
     assert "acme" not in result.text.lower()
     assert "a@b.org" not in result.text
+
+
+def test_a_tagged_detail_takes_no_age_time_or_following_sentence():
+    texts = [
+        "Our 19-year-old apprentice passed the forklift test.",
+        "The helpline picks up at once if you ring at 9.15 sharp.",
+        "Firewood from Oak Farm, Mill Road. Forty pounds a load.",
+    ]
+    age, time, price = (one.text for one in minimise(texts, purpose="offer"))
+    assert ("19-year-old" in age, "9.15" in time, "Forty pounds" in price) == (True, True, True)
