@@ -25,9 +25,10 @@ Weights = dict[str, NDArray[Any]]
 # Where each family keeps a layer's query, key, value, attention output and attention norm.
 ATTENTION_PARTS = {
     "bert": ("self.query", "self.key", "self.value", "output.dense", "output.LayerNorm"),
+    "roberta": ("self.query", "self.key", "self.value", "output.dense", "output.LayerNorm"),
     "mpnet": ("attn.q", "attn.k", "attn.v", "attn.o", "LayerNorm"),
 }
-MPNET_FIRST_POSITION = 2
+FIRST_POSITION = 2  # for MPNet and RoBERTa
 MPNET_MAX_DISTANCE = 128
 
 
@@ -75,10 +76,9 @@ def convert(name: str, folder: Path) -> None:
     source = Source(name, downloads)
     config = json.loads(source.require("config.json").read_bytes())
     if config.get("model_type") not in ATTENTION_PARTS or config.get("hidden_act") != "gelu":
-        raise ConversionError(f"{name} is not a BERT or MPNet model: set LUCID_ENCODER to one that is.")
-    weights = {
-        key.removeprefix("bert."): value for key, value in load_file(source.require("model.safetensors")).items()
-    }
+        raise ConversionError(f"{name} is not a BERT, RoBERTa or MPNet model: set LUCID_ENCODER to one that is.")
+    stored = load_file(source.require("model.safetensors"))
+    weights = {key.removeprefix(f"{config['model_type']}."): value for key, value in stored.items()}
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir()
     _write_tokenizer(source, config, draft)
@@ -94,7 +94,7 @@ def _write_tokenizer(source: Source, config: dict[str, Any], draft: Path) -> Non
     else:
         lowercase = source.options("tokenizer_config.json").get("do_lower_case", True)
         tokenizer = BertWordPieceTokenizer(str(source.require("vocab.txt")), lowercase=lowercase)
-    longest = config["max_position_embeddings"] - MPNET_FIRST_POSITION
+    longest = config["max_position_embeddings"] - FIRST_POSITION
     tokenizer.no_padding()
     tokenizer.enable_truncation(
         min(longest, source.options("sentence_bert_config.json").get("max_seq_length", longest))
@@ -106,13 +106,15 @@ def _write_description(source: Source, config: dict[str, Any], weights: Weights,
     labels = config.get("id2label", {})
     description = {
         "width": config["hidden_size"],
-        "first_position": MPNET_FIRST_POSITION if config["model_type"] == "mpnet" else None,
+        "first_position": FIRST_POSITION if config["model_type"] == "mpnet" else None,
         "pools_first_token": source.options("1_Pooling/config.json").get("pooling_mode_cls_token", False),
         "labels": [labels[key] for key in sorted(labels, key=int)],
     }
     (draft / "description.json").write_text(json.dumps(description), encoding="utf-8")
     if "classifier.weight" in weights:
         np.savez(draft / "classifier.npz", weight=weights["classifier.weight"], bias=weights["classifier.bias"])
+    elif head := {key: value for key, value in weights.items() if key.startswith("classifier.")}:
+        np.savez(draft / "classifier.npz", allow_pickle=False, **head)
 
 
 def _write_model(config: dict[str, Any], weights: Weights, draft: Path) -> None:
@@ -147,7 +149,7 @@ def _build_encoder(config: dict[str, Any], weights: Weights) -> Any:
         encoder.embeddings[1].weight = positions
     else:
         encoder.embeddings[1].weight = weights["embeddings.token_type_embeddings.weight"]
-        encoder.position_encodings.encodings = positions
+        encoder.position_encodings.encodings = positions[FIRST_POSITION if config["model_type"] == "roberta" else 0 :]
     for number, layer in enumerate(encoder.layer):
         _fill_layer(layer, weights, f"encoder.layer.{number}", config["model_type"])
         if is_mpnet:

@@ -14,7 +14,7 @@ from tokenizers import Encoding, Tokenizer
 from network.encoder.store import fetch_model
 
 # Larger batches are no faster on a CPU, and their buffers stay in the process.
-BATCH_TOKENS = 512
+BATCH_TOKENS = 160
 
 
 class Transformer:
@@ -33,10 +33,10 @@ class Transformer:
             str(folder), compute_type="int8", intra_threads=settings.LUCID_ENCODER_THREADS
         )
 
-    def tokenize(self, text: str) -> Encoding:
-        """As many of the text's tokens as the model can read."""
+    def tokenize(self, *texts: str) -> Encoding:
+        """As many tokens of a text, or of a pair of texts, as the model can read."""
         # The tokenizer refuses lone surrogates. Each becomes one "?", so offsets still hold.
-        return self._tokenizer.encode(text.encode(errors="replace").decode())
+        return self._tokenizer.encode(*(text.encode(errors="replace").decode() for text in texts))
 
     def read(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """Yield each sequence's index and its last layer, one row a token, shortest sequence first."""

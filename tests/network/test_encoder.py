@@ -44,6 +44,6 @@ def test_a_multilingual_encoder_matches_across_languages(settings):
 def test_an_unusable_model_gets_one_sentence_and_leaves_nothing(settings, tmp_path):
     (tmp_path / "config.json").write_text('{"model_type": "t5"}')
     settings.LUCID_CACHE, settings.LUCID_ENCODER = tmp_path / "cache", str(tmp_path)
-    with pytest.raises(CommandError, match="is not a BERT or MPNet model: set LUCID_ENCODER"):
+    with pytest.raises(CommandError, match="is not a BERT, RoBERTa or MPNet model: set LUCID_ENCODER"):
         call_command("fetch_models")
     assert not model_folder(str(tmp_path)).exists()

@@ -33,6 +33,12 @@ def kinds_named(subject: str) -> list[tuple[Phrase, Kind]]:
     return [(name, kind) for name, kind in named if not any(set(name) < set(other) for other, _ in named)]
 
 
+def has_sibling(subject: str, among: set[Phrase]) -> bool:
+    """Whether one of the phrases is another member of a kind that the subject belongs to, as rye is to spelt."""
+    said = phrases(subject)
+    return any(members & said and members & among - said for members in (kind.signs - kind.names for kind in _kinds()))
+
+
 @cache
 def _kinds() -> list[Kind]:
     kinds = []

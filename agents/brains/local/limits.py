@@ -34,7 +34,9 @@ _IDIOMS = {
     r'(?<=\d)"': " inch",
     r"(?<=\d)\+": "",
 }
-_HEADCOUNT = re.compile(r"\b(?:sleeps?|seats?|holds?|of us|room for|people|capacity)\b", re.IGNORECASE)
+_HEADCOUNT = re.compile(
+    r"\b(?:sleeps?|seats?|holds?|of us|room for|people|capacity|(?:group|party|team|family) of)\b", re.IGNORECASE
+)
 _OF_THE_CLOCK = re.compile(r"\b(?:before|after|until|till|earlier|later|by|past)\b", re.IGNORECASE)
 # Words that settle which way a limit goes, whatever else the sentence denies.
 _UPPER = re.compile(
@@ -49,7 +51,7 @@ _NO_UNIT = {"", "a", "an", "per", "pcm", "pm", "pw", "each", "ish", "max", "or"}
 
 
 def word_limit(figure: str, *, upper: bool, clause: str) -> Line | None:
-    """A bare number is a price, unless its clause speaks of heads or of the clock."""
+    """A bare number is a price, unless its clause speaks of heads or of time."""
     around = next((part for part in re.split(r", | and ", clause) if figure in part), "")
     if bool(_UPPER.search(around)) != bool(_LOWER.search(around)):
         upper = bool(_UPPER.search(around))
@@ -67,6 +69,8 @@ def word_limit(figure: str, *, upper: bool, clause: str) -> Line | None:
         return Line(amount, figure)
     if _HEADCOUNT.search(clause):
         return Line(amount, f"{value:.10g} people")
+    if re.fullmatch(r"1\d{3}|20\d\d", figure) and _OF_THE_CLOCK.search(clause):  # a year
+        return None
     if value <= 12 and _OF_THE_CLOCK.search(clause):
         return Line(moment, f"{figure}{'am' if 9 <= value < 12 and not upper else 'pm'}")
     return Line(amount, f"{value:.10g} in price")

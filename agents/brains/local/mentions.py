@@ -67,6 +67,10 @@ def mentions(text: str, subject: str, *, interest: str, encode: Encode, loosely:
     return all(_has_synonym(word, others, encode) for word in missing)
 
 
+def denies(text: str, subject: str) -> bool:
+    return bool(terms(subject) & _denied(text))
+
+
 def _denied(text: str) -> set[str]:
     after = " ".join(word for groups in _DENIED_AFTER.findall(text.replace("’", "'")) for word in groups)
     return negated_terms(text, DENIAL_REACH) | terms(after)

@@ -4,6 +4,7 @@ from itertools import product
 
 from agents.brains.local import details, limits, times
 from agents.brains.local.guidance import alternatives
+from agents.brains.local.implications import may_be, surely_is
 from agents.brains.local.mentions import Encode, mentions
 from agents.brains.local.note import Label, read_note
 from agents.brains.local.relevance import without
@@ -30,7 +31,7 @@ class Wishes:
             any(limits.breaks(text, line) for line in self._lines if line.label in limits.LIMITS)
             or not all(details.states(text, detail) for detail in self.under(Label.MUST_STATE))
             or self._only_at_excluded_times(text)
-            or any(self._mentions(text, subject) for subject in self.under(Label.NOT) if not is_time(subject))
+            or any(self._is_about(text, subject) for subject in self.under(Label.NOT) if not is_time(subject))
             or not all(self._satisfies(text, subject) for subject in self.under(Label.ONLY))
         )
 
@@ -51,9 +52,14 @@ class Wishes:
         rest = without(source.vector, request)
         return max(0.0, *(float(without(vector, request) @ rest) - UNRELATED for vector in self._encode(findings)))
 
+    def _is_about(self, text: str, subject: str) -> bool:
+        return self._mentions(text, subject) or surely_is(text, subject)
+
     def _satisfies(self, text: str, subject: str) -> bool:
         return any(
-            _may_be_at(text, option) if is_time(option) else self._mentions(text, option, loosely=True)
+            _may_be_at(text, option)
+            if is_time(option)
+            else self._mentions(text, option, loosely=True) or may_be(text, option, interest=self._interest)
             for option in alternatives(subject)
         )
 

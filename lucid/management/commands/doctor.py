@@ -17,9 +17,9 @@ from lucid.embedded.beside import unreachable_database
 from lucid.embedded.home import Home
 from lucid.embedded.instance import is_running
 from lucid.environment import text
-from network.disclosure.names import NAME_MODEL
 from network.encoder import ModelUnavailableError, encode, encoder_name
 from network.encoder.store import model_folder
+from network.pretrained import needed_models
 
 
 class Trouble(Exception):
@@ -67,7 +67,7 @@ def agents() -> str:
 
 
 def encoder() -> str:
-    if missing := [name for name in (encoder_name(), NAME_MODEL) if not model_folder(name).is_dir()]:
+    if missing := [name for name in needed_models() if not model_folder(name).is_dir()]:
         raise Trouble(f"This machine lacks {' and '.join(missing)}; run `lucid fetch_models`.")
     try:
         encode(["A sentence to try."])

@@ -2,19 +2,19 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from network.disclosure.names import NAME_MODEL
 from network.disclosure.topics import fit_topics, fitted_path
 from network.encoder import ModelUnavailableError, encoder_name
 from network.encoder.store import fetch_model, model_folder
+from network.pretrained import needed_models
 
 
 class Command(BaseCommand):
-    help = "Download and convert the models that matching and the disclosure gate use, unless they are cached."
+    help = "Download and convert the models that Lucid uses, unless they are cached."
     requires_system_checks = ()
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            for name in (encoder_name(), NAME_MODEL):
+            for name in needed_models():
                 if not model_folder(name).is_dir():
                     self.stdout.write(f"Fetching {name}. This happens once.")
                     self.stdout.flush()

@@ -20,6 +20,8 @@ from network.encoder import encode
         ("Only: dogs", "Dogs aren't allowed.", "Puppies are welcome."),
         ("Only: furnished", "It is unfurnished.", "It comes furnished."),
         ("Only: wifi", "It has no wifi.", "It has fast wi-fi."),
+        ("Only: calm", "The band plays furious thrash metal.", "A harpist plays soft lullabies."),
+        ("Not: sad", "The film is a heartbreaking tragedy, and we all wept.", "The film is a riot of silly jokes."),
     ],
 )
 def test_a_line_rules_out_one_reply_and_not_the_other(line, unwanted, wanted):
