@@ -29,7 +29,7 @@ LIKELY, SURE, CERTAIN, NEVER = 0.5, 0.8, 0.97, 2.0
 POSSIBLE = 0.25
 
 # A price, or a new sentence after a word that is too long to be an abbreviation.
-_AFTER_AN_ADDRESS = re.compile(r",? (?:for )?[£$€₹]|(?<=[a-z]{4})\. (?=[A-Z][a-z])")
+_AFTER_AN_ADDRESS = re.compile(r",? (?:for )?[£$€₹]|(?<=[A-Za-z][a-z]{3})\. (?=[A-Z][a-z])")
 _MEASURE_OR_TIME = re.compile(r"\d{1,3}(?:-[a-z]{3,}){1,2}|[a-z ]*\d\d?[.:]\d\d[a-z ]*")
 _EDGES = " \t\n.,;:?()[]\"'’“”-–—"
 
