@@ -12,11 +12,13 @@ from lucid.trials.figures import Figure
 from lucid.trials.rig import Rig
 from network.encoder import Vector, encode
 from network.nearest import nearest_offers
+from network.users import register_user
 from simulator.evaluation import evaluate
 from simulator.world import load_world
 
 NEAREST = 20
 IDLE_SWEEPS = 3
+PREVIEWED = "Which plumber did tamsin okoro use, and is Brightwater any good?"
 
 
 def findings_kept(rig: Rig) -> Iterator[Figure]:
@@ -70,6 +72,9 @@ def idle(rig: Rig) -> Iterator[Figure]:
 
 def memory(rig: Rig) -> Iterator[Figure]:
     """Shared pages are counted once (PSS) where the system says how, and otherwise in each process."""
+    # The web process loads the gate's models at its first preview, and the name model at the first doubtful name.
+    with rig.browser(register_user(display_name="Asker", context_approved=True)) as browser:
+        browser.post("/ask/", data={"text": PREVIEWED}).raise_for_status()
     megabytes: dict[str, float] = {}
     for child in rig.supervisor.children:
         for process in (child.process, *child.process.children(recursive=True)):

@@ -2,14 +2,12 @@
 
 import time
 from collections.abc import Iterator
-from itertools import islice, repeat
+from itertools import cycle, islice, repeat
 from statistics import median
 from uuid import uuid4
 
-import httpx2
 from django.conf import settings
 from django.db import transaction
-from django.test import Client
 
 from agents.models import Wake
 from discovery.findings import record_finding
@@ -88,7 +86,11 @@ def behind_a_backlog(rig: Rig) -> Iterator[Figure]:
     notes = [item.text for item in load_world("everyday").items]
     owners = filler.add_users(20)
     for number, owner in enumerate(owners):
-        own = [f"{notes[n % len(notes)]} Entry {number}-{n}." for n in range(BACKLOG // len(owners))]
+        # Each has notes of their own. Twenty users with the same ones would make a crowd that nobody stands out from.
+        own = [
+            f"{note} Entry {n}."
+            for n, note in enumerate(islice(cycle(notes[number :: len(owners)]), BACKLOG // len(owners)))
+        ]
         with locked(owner.pk) as mailboxes:
             for told in filler.add_inputs([owner] * len(own), own):
                 mailboxes.deliver(told.event, to=owner.pk, lane=Delivery.Lane.INPUT)
@@ -108,10 +110,7 @@ def behind_a_backlog(rig: Rig) -> Iterator[Figure]:
 
 def workspace(rig: Rig) -> Iterator[Figure]:
     user = _user_with_history()
-    browser = Client()
-    browser.force_login(user)
-    cookies = {settings.SESSION_COOKIE_NAME: browser.cookies[settings.SESSION_COOKIE_NAME].value}
-    with httpx2.Client(base_url=rig.lucid.url, cookies=cookies, trust_env=False) as http:
+    with rig.browser(user) as http:
 
         def milliseconds(path: str, status: int = 200) -> float:
             responses = [http.get(path) for _ in range(PAGE_LOADS + 5)][5:]

@@ -1,21 +1,25 @@
 """A running Lucid whose processes a trial can watch, stop and restart."""
 
 import os
+import secrets
 import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 
+import httpx2
 import psutil
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import Error, connection
+from django.test import Client
 
 from agents.status import is_idle
 from lucid.embedded import roles, together
 from lucid.embedded.supervisor import Child, Supervisor
 from network.mailboxes import listen_now
+from network.models import User
 from simulator.client import Lucid
 
 
@@ -60,6 +64,16 @@ class Rig:
             return is_idle()
 
         self.require(quiet, what="the network to fall idle", poll=0.1)
+
+    def browser(self, user: User) -> httpx2.Client:
+        """Signed in to the workspace."""
+        signed_in, token = Client(), secrets.token_hex(16)
+        signed_in.force_login(user)
+        session = signed_in.cookies[settings.SESSION_COOKIE_NAME].value
+        cookies = {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: token}
+        return httpx2.Client(
+            base_url=self.lucid.url, cookies=cookies, headers={"X-CSRFToken": token}, trust_env=False, timeout=60
+        )
 
     def restart_worker(self, **environment: str) -> None:
         worker = self.child("worker")
