@@ -17,7 +17,7 @@ from network.passages import split_passages
 from network.publishing import as_json
 
 # A step takes whole inputs until it has this many characters. A person's own save may have to wait for one such step.
-CHARACTERS = 1500
+CHARACTERS = 3500
 
 
 @dataclass(kw_only=True)

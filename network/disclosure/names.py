@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from network.disclosure.convolution import Matrix
 from network.disclosure.person_cues import DOING, THINGS, TITLES, is_a_thing, is_surely_a_person
 from network.disclosure.results import Cut
-from network.disclosure.tagger import Tagged, read_in_small_batches
+from network.disclosure.tagger import Tagged
 from network.disclosure.vocabulary import is_given_name, is_rare_word
 from network.disclosure.words import FUNCTION_WORDS, LINK, RELATIONS, word_after, word_before
 from network.encoder.transformer import load_transformer
@@ -144,7 +144,7 @@ def _read(texts: Sequence[str], windows: Sequence[Sequence[Bounds]]) -> list[Mat
     weight, bias = _classifier(model.folder)
     is_person = [label.endswith("PER") for label in model.labels]
     encodings = [model.tokenize(texts[number][start:end]) for number, start, end in places]
-    for index, states in read_in_small_batches(model, [encoding.ids for encoding in encodings]):
+    for index, states in model.read([encoding.ids for encoding in encodings]):
         number, first, _ = places[index]
         odds = np.exp(states @ weight.T + bias)
         for (start, end), chance in zip(encodings[index].offsets, odds[:, is_person].sum(1) / odds.sum(1), strict=True):

@@ -12,7 +12,7 @@ from network.disclosure.convolution import Matrix, Weights, forward
 from network.disclosure.cues import sensitivity
 from network.disclosure.vocabulary import DATA, is_english, is_given_name, is_rare_word
 from network.disclosure.words import FUNCTION_WORDS, LINK, RELATIONS
-from network.encoder.transformer import Transformer, load_transformer
+from network.encoder.transformer import load_transformer
 from network.passages import short_sentence_bounds
 
 # Fixed, whatever LUCID_ENCODER is: the weights below were learned on this model's states.
@@ -25,7 +25,6 @@ LABELS = ("ordinary", *DETAILS, *TOPICS)
 
 # The model reads 256 tokens at once, and a token is at least a character.
 LONGEST_READING = 250
-BATCH_TOKENS = 96
 
 _WORD = re.compile(r"[^\W_]+(?:['’](?!s\b)[^\W_]+)?|['’]s\b|\S")
 
@@ -86,7 +85,7 @@ def describe(texts: Sequence[str]) -> Iterator[tuple[NDArray[np.int64], Matrix]]
     words = [list(_WORD.finditer(view)) for view in views]
     bounds = [np.array([word.span() for word in found], dtype=np.int64).reshape(-1, 2) for found in words]
     meanings = [np.zeros((len(found), model.width), dtype=np.float32) for found in words]
-    for index, states in read_in_small_batches(model, [encoding.ids for *_, encoding in sentences]):
+    for index, states in model.read([encoding.ids for *_, encoding in sentences]):
         number, start, encoding = sentences[index]
         starts = [start + offset for offset, _ in encoding.offsets[1:-1]]
         owners = np.searchsorted(bounds[number][:, 0], starts, side="right") - 1
@@ -106,19 +105,9 @@ def gists(texts: Sequence[str]) -> Matrix:
     """A unit vector for each text, from the small model: enough to compare subjects, and cheap."""
     model = load_transformer(READER)
     vectors = np.zeros((len(texts), model.width), dtype=np.float32)
-    for index, states in read_in_small_batches(model, [model.tokenize(text).ids for text in texts]):
+    for index, states in model.read([model.tokenize(text).ids for text in texts]):
         vectors[index] = states.mean(axis=0)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-
-
-def read_in_small_batches(model: Transformer, sequences: Sequence[list[int]]) -> Iterator[tuple[int, Matrix]]:
-    """A model keeps the buffers of its largest batch for good, and a small batch needs less padding too."""
-    order = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
-    while order:
-        count = max(1, BATCH_TOKENS // len(sequences[order[0]]))
-        batch, order = order[:count], order[count:]
-        for row, states in model.read([sequences[index] for index in batch]):
-            yield batch[row], states
 
 
 @lru_cache(maxsize=4096)
