@@ -35,6 +35,16 @@ _INTRODUCING_PHRASE = re.compile(
 )
 _BEFORE_A_THING = word_set("the a an our project codename st saint san using into onto use uses used install installed")
 _BEFORE_A_PLACE = word_set("in on at near off")
+# What follows "Luigi's" when it is over a door, or in a textbook.
+_AFTER_A_SHOP = word_set("""
+    on in disease law hardware bakery cafe deli garage takeaway restaurant pizzeria diner
+    makes does sells serves stocks delivers repairs opens charges
+    """)
+_DEFINED_AS_A_THING = re.compile(
+    r" is an? (?:(?!(?:at|in|on|of|for|from|with|who)\b)[\w-]+,? ){0,3}"
+    r"(?:restaurant|cafe|pub|shop|place|spot|town|film|book|novel|game|app|tool|plant|brand)"
+    r"(?=[.,!]| (?:in|on|for|of|with)\b|\Z)"
+)
 _CREDITED_WORK = re.compile(
     r"\b(?:books?|novels?|music|songs?|albums?|films?|anything|poems?|recipes?|fans?) (?:by|of) \Z", re.I
 )
@@ -71,9 +81,11 @@ def is_a_thing(text: str, start: int, end: int) -> bool:
         return True
     if _CREDITED_WORK.search(text, max(0, start - 16), start) or (before == "my" and name.islower()):
         return True
+    if _DEFINED_AS_A_THING.match(text, end):
+        return True
     if is_possessive:
         is_home = after in ("house", "place", "flat", "desk", "party", "suggestion")
-        is_shop = after in ("on", "in", "disease", "law", "hardware", "bakery", "cafe", "deli", "garage")
+        is_shop = after in _AFTER_A_SHOP
         is_signboard = after in THINGS and text[end + 3].isupper()
         return is_shop or is_signboard or (before in ("at", "st", "try") and not is_home)
     if before == "our" and name.istitle() and is_given_name(name):

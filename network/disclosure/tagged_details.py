@@ -31,6 +31,9 @@ POSSIBLE = 0.25
 # A price, or a new sentence after a word that is too long to be an abbreviation.
 _AFTER_AN_ADDRESS = re.compile(r",? (?:for )?[£$€₹]|(?<=[A-Za-z][a-z]{3})\. (?=[A-Z][a-z])")
 _MEASURE_OR_TIME = re.compile(r"\d{1,3}(?:-[a-z]{3,}){1,2}|[a-z ]*\d\d?[.:]\d\d[a-z ]*")
+_QUANTITY = re.compile(
+    r"\d ?(?:(?:kilo|centi)?met(?:re|er)s?|miles?|feet|inch(?:es)?|lit(?:re|er)s?|kg|minutes|hours)\Z"
+)
 _EDGES = " \t\n.,;:?()[]\"'’“”-–—"
 
 
@@ -71,6 +74,8 @@ def _certainty_needed(label: str, words: str) -> float:
         return NEVER
     if label == "address":
         if len(words.split()) < 2 or len(content_words(words)) < 2 or not re.search(r"[^\W\d]{3}", words):
+            return NEVER
+        if _QUANTITY.search(words):
             return NEVER
         return LIKELY if digits and len(words.split()) > 2 else SURE if digits else CERTAIN
     if label == "sum":

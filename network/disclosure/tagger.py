@@ -26,6 +26,8 @@ LABELS = ("ordinary", *DETAILS, *TOPICS)
 # The model reads 256 tokens at once, and a token is at least a character.
 LONGEST_READING = 250
 
+# A word between tags would look like a password.
+_MARK_UP = re.compile(r"</?[a-z]{1,10}>")
 _WORD = re.compile(r"[^\W_]+(?:['’](?!s\b)[^\W_]+)?|['’]s\b|\S")
 
 
@@ -77,6 +79,7 @@ def describe(texts: Sequence[str]) -> Iterator[tuple[NDArray[np.int64], Matrix]]
     """For each text, its words' bounds, and a row for each word: what it means there, then how it is written."""
     model = load_transformer(READER)
     views = [LINK.sub(lambda link: "link".ljust(len(link[0])), text) for text in texts]
+    views = [_MARK_UP.sub(lambda tag: " " * len(tag[0]), view) for view in views]
     sentences = [
         (number, start, model.tokenize(view[start:end]))
         for number, view in enumerate(views)

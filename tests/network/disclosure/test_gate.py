@@ -125,3 +125,16 @@ def test_a_tagged_detail_takes_no_age_time_or_following_sentence():
     ]
     age, time, price = (one.text for one in minimise(texts, purpose="offer"))
     assert ("19-year-old" in age, "9.15" in time, "Forty pounds" in price) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Who has a hose of 6 metres?",
+        "Do they sell <i>buttonholers</i> too?",
+        "Marco's serves the best gnocchi in town.",
+        "Sofia is a lovely Bulgarian restaurant in the arcade.",
+    ],
+)
+def test_what_only_looks_like_a_detail_or_a_person_stays(text):
+    assert ask(text).text == text
