@@ -33,10 +33,12 @@ class Transformer:
             str(folder), compute_type="int8", intra_threads=settings.LUCID_ENCODER_THREADS
         )
 
-    def tokenize(self, *texts: str) -> Encoding:
+    def tokenize(self, text: str, pair: str | None = None) -> Encoding:
         """As many tokens of a text, or of a pair of texts, as the model can read."""
         # The tokenizer refuses lone surrogates. Each becomes one "?", so offsets still hold.
-        return self._tokenizer.encode(*(text.encode(errors="replace").decode() for text in texts))
+        return self._tokenizer.encode(
+            text.encode(errors="replace").decode(), pair and pair.encode(errors="replace").decode()
+        )
 
     def read(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, NDArray[np.float32]]]:
         """Yield each sequence's index and its last layer, one row a token, shortest sequence first."""
