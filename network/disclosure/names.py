@@ -140,7 +140,9 @@ def _read(texts: Sequence[str], windows: Sequence[Sequence[Bounds]]) -> list[Mat
     """For each character inside a window, the name model's chance that it is part of a person's name."""
     chances = [np.zeros(len(text), dtype=np.float32) for text in texts]
     places = [(number, start, end) for number, found in enumerate(windows) for start, end in found]
-    model = load_transformer(NAME_MODEL)
+    if not places:
+        return chances
+    model = load_transformer(NAME_MODEL, occasional=True)
     weight, bias = _classifier(model.folder)
     is_person = [label.endswith("PER") for label in model.labels]
     encodings = [model.tokenize(texts[number][start:end]) for number, start, end in places]

@@ -11,7 +11,7 @@ from filelock import FileLock
 from numpy.typing import NDArray
 
 from network.disclosure.vocabulary import DATA
-from network.encoder import encode, encoder_name
+from network.encoder import DIMENSIONS, encode, encoder_name
 from network.encoder.store import fetch_model
 
 # Each file of examples, and what a removal on its account is called. The last file holds what is not personal.
@@ -60,7 +60,7 @@ def _count_personal_examples() -> int:
 
 def fitted_path(encoder: str) -> Path:
     recipe = b"".join(path.read_bytes() for path in EXAMPLES) + f"{SHARPNESS} {RIDGE}".encode()
-    return fetch_model(encoder) / f"topics-{hashlib.sha256(recipe).hexdigest()[:12]}.npz"
+    return fetch_model(encoder) / f"topics-{hashlib.sha256(recipe).hexdigest()[:12]}.npy"
 
 
 @cache
@@ -71,8 +71,9 @@ def fit_topics(encoder: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 _fit(path)
-    with np.load(path) as fitted:
-        return fitted["examples"], fitted["weights"]
+    # Mapped, so that all processes share one copy.
+    fitted = np.asarray(np.load(path, mmap_mode="r"))
+    return fitted[:, :DIMENSIONS], fitted[:, DIMENSIONS:]
 
 
 def _fit(path: Path) -> None:
@@ -80,8 +81,8 @@ def _fit(path: Path) -> None:
     examples = encode([clause for group in groups for clause in group])
     targets = np.repeat(np.eye(len(groups), len(KINDS)), [len(group) for group in groups], axis=0)
     weights = np.linalg.solve(_kernel(examples @ examples.T) + RIDGE * np.eye(len(examples)), targets)
-    draft = path.with_suffix(".draft.npz")
-    np.savez(draft, examples=examples, weights=weights.astype(np.float32))
+    draft = path.with_suffix(".draft.npy")
+    np.save(draft, np.hstack([examples, weights.astype(np.float32)]))
     draft.rename(path)
 
 

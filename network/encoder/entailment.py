@@ -22,7 +22,7 @@ class Bearing:
 
 
 def bearings(text: str, claims: Sequence[str]) -> list[Bearing]:
-    model = load_transformer(ENTAILMENT_MODEL)
+    model = load_transformer(ENTAILMENT_MODEL, occasional=True)
     head = _head(model.folder)
     found = {}
     for index, states in model.read([model.tokenize(text, claim).ids for claim in claims]):

@@ -68,14 +68,22 @@ def _batch_by_length(sequences: Sequence[list[int]]) -> Iterator[list[int]]:
 
 
 _loaded: dict[tuple[int, str], Transformer] = {}
+_occasional: list[tuple[int, str]] = []
 _loading = threading.Lock()
 
 
-def load_transformer(name: str) -> Transformer:
-    """This process's copy of a model, fetched and loaded on first use."""
+def load_transformer(name: str, *, occasional: bool = False) -> Transformer:
+    """This process's copy of a model, fetched and loaded on first use.
+
+    Of the `occasional` ones it keeps only the latest: each takes 100 MB, and a fraction of a second to load again.
+    """
     # A model's threads do not survive a fork, so a child must not use its parent's copy.
     key = (os.getpid(), name)
     with _loading:
         if key not in _loaded:
+            if occasional:
+                while _occasional:
+                    _loaded.pop(_occasional.pop(), None)
+                _occasional.append(key)
             _loaded[key] = Transformer(fetch_model(name))
         return _loaded[key]

@@ -12,7 +12,7 @@ from network.encoder.store import ModelUnavailableError
 from network.encoder.transformer import load_transformer
 
 DIMENSIONS = 768
-REMEMBERED_VECTORS = 4096
+REMEMBERED_VECTORS = 1024
 
 Vector = NDArray[np.float32]
 

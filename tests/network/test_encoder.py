@@ -1,11 +1,15 @@
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
-from network.encoder import DIMENSIONS, encode, vectors
+from network.disclosure.names import NAME_MODEL
+from network.encoder import DIMENSIONS, encode, encoder_name, vectors
+from network.encoder.entailment import ENTAILMENT_MODEL
 from network.encoder.store import model_folder
+from network.encoder.transformer import load_transformer
 
 
 def test_vectors_are_those_of_the_original_model():
@@ -47,3 +51,11 @@ def test_an_unusable_model_gets_one_sentence_and_leaves_nothing(settings, tmp_pa
     with pytest.raises(CommandError, match="is not a BERT, RoBERTa or MPNet model: set LUCID_ENCODER"):
         call_command("fetch_models")
     assert not model_folder(str(tmp_path)).exists()
+
+
+def test_a_process_keeps_only_one_occasional_model():
+    encoder = load_transformer(encoder_name())
+    names = weakref.ref(load_transformer(NAME_MODEL, occasional=True))
+    assert names() is load_transformer(NAME_MODEL, occasional=True)
+    load_transformer(ENTAILMENT_MODEL, occasional=True)
+    assert (names(), load_transformer(encoder_name())) == (None, encoder)
