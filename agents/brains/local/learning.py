@@ -16,6 +16,7 @@ BRIEF_INTEREST = 4  # terms; a longer one may mention a thing without asking for
 # What knowhow can hold. It cannot widen a request, because no step that sends is shown it.
 RULES = (Label.ONLY, Label.NOT, *limits.LIMITS, Label.MUST_STATE, Label.PREFERS)
 _MARK_UP = re.compile(r"^ *#.*|^ *(?:[-*+>]|\d+[.)]) +|[*`]|\b_|_\b", re.MULTILINE)
+_LOOKING_FOR = re.compile(r"^(?:(?:i|we)(?: am| are|['’]m|['’]re) )?looking for +(?=\S)", re.IGNORECASE)
 _VERDICTS = {"useful": Label.MORE_LIKE, "not-useful": Label.LESS_LIKE, "already-knew": Label.ALREADY_KNEW}
 _SUBJECT_RULES = (Label.ONLY, Label.NOT, Label.PREFERS, Label.ALSO)
 _MEASURE_WORDS = {
@@ -34,7 +35,7 @@ def next_note(material: Reflect, encode: Encode) -> str:
     for remark in material.remarks:
         note.take(remark)
     lines = [_unless_silencing(line, material.interest) for line in note.lines]
-    return write_note([Line(Label.LOOKING_FOR, material.interest), *lines])
+    return write_note([Line(Label.LOOKING_FOR, _LOOKING_FOR.sub("", material.interest)), *lines])
 
 
 def _unless_silencing(line: Line, interest: str) -> Line:

@@ -132,3 +132,7 @@ def test_any_guidance_gives_a_note_that_survives_a_rewrite_and_decides_a_reply(r
 
     assert reflect(BREAD, "", note=note) == note
     assert [*tools.findings, *tools.reasons] == [DELI]
+
+
+def test_the_note_does_not_say_looking_for_twice():
+    assert reflect("I'm looking for a sofa", "no leather").splitlines()[0] == "Looking for: a sofa"
