@@ -20,10 +20,20 @@ def send_after_commit(task: str, *args: Any, queue: str = LIVE, countdown: float
 
 
 def _send(task: str, args: tuple[Any, ...], queue: str, countdown: float) -> None:
+    send = partial(
+        current_app.send_task,
+        task,
+        args,
+        queue=queue,
+        countdown=countdown if countdown > 0 else None,
+        ignore_result=True,
+    )
     try:
-        current_app.send_task(
-            task, args, queue=queue, countdown=countdown if countdown > 0 else None, ignore_result=True
-        )
+        try:
+            send()
+        except AttributeError:  # So kombu fails on a pooled channel that it closed while the broker was away.
+            with current_app.connection_for_write() as connection:
+                send(connection=connection)
     except (OperationalError, RedisError, OSError):
         logger.warning("The broker did not take %s; the sweep will find the work.", task)
 
