@@ -7,6 +7,8 @@ from typing import Protocol
 
 from agents.brains.materials import Answer, Ask, Lesson, Prepare, Reflect, Review
 
+OFFERS_PER_MESSAGE = 3
+
 
 class Reason(StrEnum):
     """Why a message needed nothing. A closed list, so that records of it carry no private text."""

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
-from agents.brains.protocol import Mail, Result
+from agents.brains.protocol import OFFERS_PER_MESSAGE, Mail, Result
 from agents.communication.effects import Effect, Settling, Staging
 from agents.communication.tools import DONE, OUT_OF_ACTIONS, StepTools, checked_reason, refuse
 from network import publishing, statements
@@ -16,7 +16,6 @@ from network.disclosure import Minimised
 from network.models import Delivery, Message, Offer, Request, Sharing, User
 from network.outbox import TOO_MANY_HELD
 
-OFFERS_PER_MESSAGE = 3
 DAILY_LIMIT = "daily-limit"
 DAY = timedelta(days=1)
 # A hold can also end with its request, which does not unpark anything.

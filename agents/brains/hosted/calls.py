@@ -14,11 +14,10 @@ from agents.brains.hosted.endpoint import Function
 from agents.brains.hosted.prompting import Aliases, Document, UnknownAlias, prompt
 from agents.brains.hosted.room import Room, at_most
 from agents.brains.materials import Lesson
-from agents.brains.protocol import Reason, Result, Tools
+from agents.brains.protocol import OFFERS_PER_MESSAGE, Reason, Result, Tools
 
 NONE = "none"
 PHRASE_CHARACTERS = 200
-OFFERS_PER_CALL = 3
 
 
 def _storable(text: str) -> str:
@@ -91,7 +90,7 @@ class PostRequest(Call):
 
 
 class PostOffers(Call):
-    offer_ids: list[str] = Field(min_length=1, max_length=OFFERS_PER_CALL)
+    offer_ids: list[str] = Field(min_length=1, max_length=OFFERS_PER_MESSAGE)
 
     def run(self, step: Step) -> Response:
         offer_ids = [step.aliases.resolve("o", alias) for alias in dict.fromkeys(self.offer_ids)]
@@ -187,7 +186,7 @@ def _bounds(aliases: Aliases, room: Room) -> dict[str, Document]:
         "lesson": at_most(room.characters),
         "lesson_for": at_most(PHRASE_CHARACTERS),
         "speaks_to": at_most(PHRASE_CHARACTERS),
-        "offer_ids": some_of(aliases.unused("o"), OFFERS_PER_CALL),
+        "offer_ids": some_of(aliases.unused("o"), OFFERS_PER_MESSAGE),
         "message_ids": some_of(messages, len(messages)),
         # Some models fill in every argument, so one of the values has to mean "no".
         "restates": {"enum": [NONE, *aliases.unused("f")]},

@@ -14,11 +14,10 @@ from agents.brains.local.relevance import MOST_GAP_EFFECT, Bar
 from agents.brains.local.wishes import Wishes
 from agents.brains.local.words import terms
 from agents.brains.materials import Answer, Ask, Passage, Prepare, Reflect, Review, Source, Vector
-from agents.brains.protocol import Reason, Tools, Usage
+from agents.brains.protocol import OFFERS_PER_MESSAGE, Reason, Tools, Usage
 from network.encoder import encode
 from network.nearest import FLOOR
 
-OFFERS_PER_MESSAGE = 3
 # A peer sends what falls just short, because what only the asker's agent can weigh may tip it.
 ANSWER_SLACK = 0.04
 
