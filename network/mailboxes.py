@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -18,9 +18,10 @@ NEAR = timedelta(seconds=5)
 
 _COLUMNS = [field.attname for field in Mailbox._meta.concrete_fields if not field.primary_key]
 _UPDATE = f"UPDATE network_mailbox SET {', '.join(f'{name} = %s' for name in _COLUMNS)} WHERE user_id = %s"
+_MAILBOX = statements.Columns(Mailbox, "m")
 _LOCK = f"""
-    SELECT user_id, {", ".join(_COLUMNS)}, CASE WHEN %s THEN set_config('synchronous_commit', 'off', true) END
-    FROM network_mailbox
+    SELECT {_MAILBOX}, CASE WHEN %s THEN set_config('synchronous_commit', 'off', true) END
+    FROM network_mailbox m
     WHERE user_id = ANY(%s) ORDER BY user_id FOR NO KEY UPDATE
 """
 _FIRST_DUE = f"""
@@ -102,7 +103,7 @@ def locked(*user_ids: UUID | None, skip_locked: bool = False, repeatable: bool =
     """
     with transaction.atomic():
         rows = statements.run(_LOCK + "SKIP LOCKED" * skip_locked, repeatable, [pk for pk in user_ids if pk])
-        mailboxes = Mailboxes(Mailbox.from_db(connection.alias, ["user_id", *_COLUMNS], row[:-1]) for row in rows)
+        mailboxes = Mailboxes(map(_MAILBOX.read, rows))
         yield mailboxes
         mailboxes.write()
 
