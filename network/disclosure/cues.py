@@ -82,10 +82,12 @@ def sensitive_phrases(clause: str) -> Iterator[tuple[str, bool]]:
     A long clause's vector follows its main subject, so the classifier must also see these few words alone.
     """
     clause = clause.replace("’", "'")
-    for match in _SENSITIVE.finditer(clause):
+    matches = list(_SENSITIVE.finditer(clause))
+    if not matches or mentions_an_animal(clause):
+        return
+    for match in matches:
         before, after = clause[: match.start()].split()[-3:], clause[match.end() :].split()[:1]
-        if not mentions_an_animal(clause):
-            yield " ".join([*before, match[0], *after]), bool(match["telling"])
+        yield " ".join([*before, match[0], *after]), bool(match["telling"])
 
 
 def asks_for_secrecy(clause: str) -> bool:

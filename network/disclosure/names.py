@@ -16,6 +16,7 @@ from network.disclosure.tagger import Tagged
 from network.disclosure.vocabulary import is_given_name, is_rare_word
 from network.disclosure.words import FUNCTION_WORDS, LINK, RELATIONS, word_after, word_before
 from network.encoder.transformer import load_transformer
+from network.passages import Bounds
 
 NAME = "name"
 NAME_MODEL = "dslim/bert-base-NER-uncased"
@@ -42,8 +43,6 @@ _NAME_WORD = re.compile(
 _TITLE = re.compile(rf"\b(?:{'|'.join(TITLES)})\.? \Z", re.I)
 _BETWEEN_NAMES = re.compile(r" (?:[A-Z]\.? |(?:van|von|de|der|den|da|di|dos|del|la|le|al|el|bin|binti|ibn) ){0,2}")
 _NEVER_A_NAME = TITLES | RELATIONS | FUNCTION_WORDS - {"will", "may"}
-
-Bounds = tuple[int, int]
 
 
 def find_names(texts: Sequence[str], tagged: Sequence[Tagged]) -> list[list[Cut]]:

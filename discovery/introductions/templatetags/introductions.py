@@ -17,7 +17,7 @@ ON_HOME = 5
 
 @register.simple_tag
 def unread_threads(user: User) -> list[ThreadView]:
-    # Most visits have none, and the full question takes longer to put than the rest of Home.
+    # Most visits have none, and the full query is slow to build.
     if not Turn.objects.filter(recipient=user, seen=False).exists():
         return []
     unread = own_introductions(viewer=user).filter(pk__in=unseen_turns(user=user).values("introduction"))
